@@ -1,0 +1,1 @@
+"""One OWL knowledge graph from what a plant writes down."""

@@ -1,0 +1,1 @@
+"""FMEA worksheets in, triples out."""

@@ -1,0 +1,1 @@
+"""What needs several sources: corrections and repairs."""

@@ -1,0 +1,1 @@
+"""Reading and writing ontologies, and resolving their imports."""

@@ -1,0 +1,1 @@
+"""Terms and triples as columns: the data that every package passes on."""

@@ -1,0 +1,77 @@
+"""Look-ups in a graph."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import pyarrow.compute as pc
+
+from faultlore.rdf.terms import RDF, RDFS, is_literal, local_name, parse_literal, plain
+from faultlore.rdf.triples import Triples
+
+__all__ = ["Graph"]
+
+_Index = Mapping[str, Sequence[str]]
+
+
+class Graph:
+    """Answers simple patterns in sorted order, indexing only the properties that are asked for."""
+
+    def __init__(self, triples: Triples) -> None:
+        self.triples = triples
+        self._indexes: dict[tuple[str, str], _Index] = {}
+
+    def _index(self, predicate: str, key: str, value: str) -> _Index:
+        if (predicate, key) not in self._indexes:
+            part = self.triples.filter(pc.equal(self.triples["p"], predicate)).sort_by(value)
+            index: dict[str, list[str]] = defaultdict(list)
+            for term, other in zip(part[key].to_pylist(), part[value].to_pylist(), strict=True):
+                known = index[term]
+                if not known or known[-1] != other:
+                    known.append(other)
+            self._indexes[predicate, key] = dict(index)
+        return self._indexes[predicate, key]
+
+    def by_subject(self, predicate: str) -> _Index:
+        """Each subject of the property, with its objects."""
+        return self._index(predicate, "s", "o")
+
+    def objects(self, subject: str, predicate: str) -> Sequence[str]:
+        """The objects of a subject and property."""
+        return self.by_subject(predicate).get(subject, ())
+
+    def subjects(self, predicate: str, object_: str) -> Sequence[str]:
+        """The subjects of a property and object."""
+        return self._index(predicate, "o", "s").get(object_, ())
+
+    def value(self, subject: str, predicate: str) -> str | None:
+        """The first object, if there is one."""
+        return next(iter(self.objects(subject, predicate)), None)
+
+    def texts(self, subject: str, predicate: str) -> list[str]:
+        """The objects' lexical forms."""
+        return [plain(term) for term in self.objects(subject, predicate)]
+
+    def text(self, subject: str, predicate: str) -> str | None:
+        """One object's lexical form, English or untagged where there is a choice."""
+        terms = self.objects(subject, predicate)
+        if not terms:
+            return None
+        return plain(terms[0] if len(terms) == 1 else min(terms, key=_is_foreign))
+
+    def label(self, term: str) -> str:
+        """What to call a term in front of a person."""
+        if is_literal(term):
+            return plain(term)
+        return self.text(term, RDFS.label) or local_name(term)
+
+    def items(self, head: str | None) -> Iterator[str]:
+        """The members of an RDF list; a circular list ends where it would repeat."""
+        seen = set()
+        while head and head not in seen:
+            seen.add(head)
+            yield from self.objects(head, RDF.first)
+            head = self.value(head, RDF.rest)
+
+
+def _is_foreign(term: str) -> bool:
+    return is_literal(term) and not (parse_literal(term).language or "en").startswith("en")

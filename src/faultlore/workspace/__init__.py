@@ -1,0 +1,1 @@
+"""The public Python API: runs the stages, and only the stale ones."""

@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The public corpora; tests that ask for them skip without FAULTLORE_DATA."""
+    if "FAULTLORE_DATA" not in os.environ:
+        pytest.skip("FAULTLORE_DATA is not set")
+    return Path(os.environ["FAULTLORE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def faultlore_process():
+    """Runs the installed command in a process of its own."""
+
+    def run(*arguments, **options):
+        command = [Path(sys.executable).with_name("faultlore"), *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, **options)
+
+    return run
