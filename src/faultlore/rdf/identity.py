@@ -1,0 +1,23 @@
+"""Names for individuals that stay the same from run to run."""
+
+import hashlib
+import unicodedata
+
+from faultlore.rdf.terms import BASE
+
+__all__ = ["digest", "individual", "normal_form"]
+
+
+def digest(*parts: object) -> str:
+    """A hash of the parts' reprs."""
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def individual(kind: str, *key: object) -> str:
+    """The term for the individual of this kind that the key identifies."""
+    return f"<{BASE}data/{kind}/{digest(*key)}>"
+
+
+def normal_form(text: str) -> str:
+    """The text without differences of case, spacing, character width or a final stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
