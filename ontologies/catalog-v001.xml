@@ -3,4 +3,5 @@
     <uri name="https://w3id.org/faultlore/core" uri="core.ttl"/>
     <uri name="https://w3id.org/faultlore/fmea" uri="fmea.ttl"/>
     <uri name="https://w3id.org/faultlore/site" uri="site.ttl"/>
+    <uri name="https://w3id.org/faultlore/corrections" uri="corrections.ttl"/>
 </catalog>

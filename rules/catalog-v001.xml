@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="UTF-8" standalone="no"?>
+<catalog prefer="public" xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">
+    <uri name="https://w3id.org/faultlore/core" uri="../ontologies/core.ttl"/>
+    <uri name="https://w3id.org/faultlore/fmea" uri="../ontologies/fmea.ttl"/>
+</catalog>
