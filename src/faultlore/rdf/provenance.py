@@ -1,0 +1,33 @@
+"""Where an individual was read from."""
+
+from typing import NamedTuple
+
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.terms import CORE, RDF
+
+__all__ = ["Place", "locate"]
+
+
+class Place(NamedTuple):
+    """A source, and a row of one of its sheets."""
+
+    source: str | None = None
+    sheet: str | None = None
+    row: int | None = None
+
+    def __str__(self) -> str:
+        parts = (self.source, self.sheet and f"sheet {self.sheet}", self.row and f"row {self.row}")
+        return " ".join(str(part) for part in parts if part)
+
+
+def locate(graph: Graph, individual: str) -> Place:
+    """The place of a source, of a record, or of the record that states the individual."""
+    record = graph.value(individual, CORE.statedIn) or individual
+    source = graph.value(record, CORE.source)
+    if source is None:
+        is_source = record in graph.subjects(RDF.type, CORE.Source)
+        return Place(graph.label(record) if is_source else None)
+    row = graph.text(record, CORE.row) or ""
+    return Place(
+        graph.label(source), graph.text(record, CORE.sheet), int(row) if row.isdecimal() else None
+    )
