@@ -4,4 +4,6 @@
     <uri name="https://w3id.org/faultlore/fmea" uri="fmea.ttl"/>
     <uri name="https://w3id.org/faultlore/site" uri="site.ttl"/>
     <uri name="https://w3id.org/faultlore/corrections" uri="corrections.ttl"/>
+    <uri name="https://w3id.org/faultlore/fmea-language" uri="fmea-language.ttl"/>
+    <uri name="https://w3id.org/faultlore/fmea-phrases" uri="fmea-phrases.ttl"/>
 </catalog>

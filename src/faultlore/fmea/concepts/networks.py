@@ -1,0 +1,101 @@
+"""The networks that embed a cell: an adapted sentence encoder, or the paper's recurrent ones."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_padded_sequence, pad_sequence
+
+from faultlore.fmea.concepts.model import Description
+from faultlore.text.adapters import adapter_weights, add_adapters
+from faultlore.text.encoder import Encoder, Vectors
+
+__all__ = ["Adapted", "Recurrent", "recurrent_vectors", "words"]
+
+_WIDTH = 100  # the paper's number of hidden units
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+")
+
+
+class Adapted(nn.Module):
+    """A pretrained encoder of which only low-rank adapters learn."""
+
+    # Vectors have unit length, so a head needs large weights to be sure of anything.
+    head_scale = 16.0
+
+    def __init__(self, base: str, rank: int, first_layer: int) -> None:
+        super().__init__()
+        self.base = Encoder(base)
+        self.bert = self.base.torch_model()
+        self.width = self.bert.config.hidden_size
+        add_adapters(self.bert, rank, first_layer)
+
+    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        """What `forward` takes for each text."""
+        return self.base.pieces(texts)
+
+    def forward(self, pieces: Sequence[list[int]]) -> Tensor:
+        """One vector for each row of pieces."""
+        padded = _padded(pieces).to(self.bert.device)
+        real = _padded([[1] * len(row) for row in pieces]).to(self.bert.device)
+        states = self.bert(input_ids=padded, attention_mask=real).last_hidden_state.float()
+        return nn.functional.normalize((states * real[..., None]).sum(dim=1))
+
+    def learnt(self) -> dict[str, Tensor]:
+        """The weights to save."""
+        return adapter_weights(self.bert)
+
+
+class Recurrent(nn.Module):
+    """Word embeddings learnt from scratch, read by an LSTM or a GRU in one direction or both."""
+
+    head_scale = 1.0
+
+    def __init__(self, architecture: str, vocabulary: Sequence[str]) -> None:
+        super().__init__()
+        both_ways = architecture.startswith("bi")
+        layer = nn.LSTM if architecture.endswith("lstm") else nn.GRU
+        self.width = _WIDTH * (1 + both_ways)
+        self.numbers = {word: number for number, word in enumerate(vocabulary, 1)}
+        self.embedding = nn.Embedding(len(vocabulary) + 1, _WIDTH, padding_idx=0)
+        self.embedding.weight.data *= 0.1
+        self.dropout = nn.Dropout(0.3)
+        self.reader = layer(_WIDTH, _WIDTH, batch_first=True, bidirectional=both_ways)
+
+    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        """What `forward` takes for each text; 0 stands for any unknown word."""
+        return [[self.numbers.get(word, 0) for word in words(text)] or [0] for text in texts]
+
+    def forward(self, pieces: Sequence[list[int]]) -> Tensor:
+        """One vector for each row of pieces."""
+        embedded = self.dropout(self.embedding(_padded(pieces).to(self.embedding.weight.device)))
+        lengths = [len(row) for row in pieces]
+        _, last = self.reader(pack_padded_sequence(embedded, lengths, True, enforce_sorted=False))
+        hidden = last[0] if isinstance(last, tuple) else last
+        return torch.cat(list(hidden), dim=1)
+
+    def learnt(self) -> dict[str, Tensor]:
+        """The weights to save."""
+        return {name: weight.detach().cpu().clone() for name, weight in self.state_dict().items()}
+
+
+def words(text: str) -> list[str]:
+    """The paper's cleaning and tokenising: words without punctuation or numbers."""
+    return _WORD.findall(text)
+
+
+def recurrent_vectors(description: Description, weights: Path, texts: Sequence[str]) -> Vectors:
+    """The texts' vectors from a saved recurrent model."""
+    from safetensors.torch import load_file
+
+    network = Recurrent(description.architecture, description.vocabulary).eval()
+    saved = load_file(weights)
+    network.load_state_dict({name: saved[name] for name in network.state_dict()})
+    pieces = network.pieces(texts)
+    with torch.inference_mode():
+        return torch.cat([network(pieces[n : n + 256]) for n in range(0, len(pieces), 256)]).numpy()
+
+
+def _padded(rows: Sequence[list[int]]) -> Tensor:
+    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True)
