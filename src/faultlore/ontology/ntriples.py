@@ -1,0 +1,126 @@
+"""Cuts canonical N-Triples into columns without making a Python object for any triple."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyoxigraph as ox
+from numpy.typing import NDArray
+
+from faultlore.ontology.columns import integers, slices, stack, to_bytes, to_numpy
+from faultlore.rdf.terms import XSD
+from faultlore.rdf.triples import SCHEMA, Triples
+
+__all__ = ["cut", "read_leading_ntriples"]
+
+BLOCK_BYTES = 1 << 21
+_MOST_THREADS = 8
+
+_IRI = r'<[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*>'
+_BLANK = r"_:[\w\x{80}-\x{10FFFF}](?:[\w.\x{80}-\x{10FFFF}-]*[\w\x{80}-\x{10FFFF}-])?"
+_CHARACTER = (
+    r'[^"\\\x00-\x1f\x7f\x{FFFE}\x{FFFF}]|\\[btnfr"\\]|\\u00(?:0[0-7BEF]|1[0-9A-F]|7F)|\\uFFF[EF]'
+)
+_LITERAL = rf'"(?:{_CHARACTER})*"(?:@[a-z]+(?:-[a-z0-9]+)*|\^\^{_IRI})?'
+_CANONICAL = (f"^(?:{_IRI}|{_BLANK})$", f"^{_IRI}$", f"^(?:{_IRI}|{_BLANK}|{_LITERAL})$")
+_TRIPLE_LINE = re.compile(rb"\A(?:\s*#.*\n)*\s*[<_]\S+[ \t]+<\S+[ \t]+\S.*\.")
+
+
+def cut(block: bytes) -> tuple[Triples, bytes]:
+    """Split whole lines of UTF-8 into the canonical triples, as columns, and the other lines."""
+    data = np.frombuffer(block, np.uint8)
+    gaps = np.flatnonzero(data <= ord(" "))
+    last_gap = np.flatnonzero(data[gaps] == ord("\n"))
+    first_gap = np.concatenate([[0], last_gap[:-1] + 1])
+    newline = gaps[last_gap]
+    start = np.concatenate([[0], newline[:-1] + 1])
+    after_subject = gaps[first_gap]
+    after_predicate = gaps[np.minimum(first_gap + 1, last_gap)]
+    stop = newline - 1 - (data[newline - 1] == ord("\r"))
+    after_object = stop - (data.take(stop - 1, mode="clip") == ord(" "))
+    is_shaped = (
+        (after_predicate + 1 < after_object)
+        & np.isin(data[after_subject], (ord(" "), ord("\t")))
+        & np.isin(data[after_predicate], (ord(" "), ord("\t")))
+        & (data[stop] == ord("."))
+    )
+    edges = [start, after_subject, after_subject + 1]
+    edges += [after_predicate, after_predicate + 1, after_object]
+    # Six pieces a line: each term, and what follows it.
+    pieces = slices(block, np.append(np.stack(edges, axis=1)[is_shaped], len(block)))
+    line = np.flatnonzero(is_shaped)
+    columns = [pieces.take(integers(np.arange(at, len(pieces), 6))) for at in (0, 2, 4)]
+    triples = pa.table(columns, schema=SCHEMA)
+
+    is_good = np.ones(len(line), bool)
+    for column, pattern in zip(columns, _CANONICAL, strict=True):
+        is_good &= _matches(column, pattern)
+    if len(line) == len(start) and is_good.all():
+        return triples, b""
+    is_shaped[line] = is_good
+    others = slices(block, np.append(start, len(block))).take(integers(np.flatnonzero(~is_shaped)))
+    return triples.take(integers(np.flatnonzero(is_good))), bytes(to_bytes(others))
+
+
+def _matches(column: pa.Array, pattern: str) -> NDArray[np.bool_] | bool:
+    # Hashing a term costs a fraction of matching it, and most terms repeat.
+    terms = pc.unique(column)
+    is_canonical = pc.and_not(
+        pc.match_substring_regex(terms, pattern), pc.ends_with(terms, f"^^{XSD.string}")
+    )
+    if not is_canonical.false_count:
+        return True
+    return to_numpy(pc.is_in(column, value_set=terms.filter(is_canonical)))
+
+
+def read_leading_ntriples(stream: IO[bytes]) -> Triples:
+    """Read blocks for as long as they are N-Triples, and leave the stream at the first other one.
+
+    Turtle contains N-Triples and these lines set no prefix, so a Turtle parser can take over there.
+    """
+    position = stream.tell()
+    parts = []
+    if _TRIPLE_LINE.match(stream.read(1 << 16)):
+        stream.seek(position)
+        for size, triples in _read_ahead(stream):
+            if triples is None:
+                break
+            parts.append(triples)
+            position += size
+    stream.seek(position)
+    return stack(parts)
+
+
+def _read_ahead(stream: IO[bytes]) -> Iterator[tuple[int, Triples | None]]:
+    threads = min(pa.cpu_count(), _MOST_THREADS)
+    pending: deque[tuple[int, Future[Triples | None]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        while True:
+            while len(pending) <= threads and (block := stream.read(BLOCK_BYTES)):
+                block += stream.readline()
+                pending.append((len(block), pool.submit(_read_block, block)))
+            if not pending:
+                return
+            size, future = pending.popleft()
+            yield size, future.result()
+
+
+def _read_block(block: bytes) -> Triples | None:
+    try:
+        if not block.isascii():
+            block.decode()
+        triples, others = cut(block if block.endswith(b"\n") else block + b"\n")
+        rewritten = ox.serialize(
+            ox.parse(others, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES
+        )
+    except (SyntaxError, UnicodeDecodeError):
+        return None
+    if not rewritten:
+        return triples
+    more, others = cut(rewritten)
+    return None if others else stack([triples, more])

@@ -1,0 +1,70 @@
+"""Writes a graph in the syntax that a file's extension names."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.ontology.owl_writers import write_owl
+from faultlore.ontology.rdf_writers import (
+    Pieces,
+    write_jsonld,
+    write_ntriples,
+    write_rdfxml,
+    write_turtle,
+)
+from faultlore.rdf.terms import PREFIXES
+from faultlore.rdf.triples import Triples
+
+__all__ = ["check_writable", "write"]
+
+_WRITERS: dict[str, Callable[[Triples, Mapping[str, str]], Pieces]] = {
+    ".ttl": write_turtle,
+    ".nt": write_ntriples,
+    ".owl": write_rdfxml,
+    ".rdf": write_rdfxml,
+    ".jsonld": write_jsonld,
+    ".owx": partial(write_owl, syntax="owx"),
+    ".ofn": partial(write_owl, syntax="ofn"),
+}
+# Each syntax allows more; these are allowed by all.
+_PREFIX_NAME = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
+_PREFIX_IRI = re.compile(r'[A-Za-z][\w+.-]*:[^\s<>"{}|^`\\]+')
+
+
+def check_writable(path: Path | str) -> None:
+    """Raise now what `write` would raise about the path after the work is done."""
+    path = Path(path)
+    if path.suffix.lower() not in _WRITERS:
+        raise InputError(f"the extension names the syntax; use one of {' '.join(_WRITERS)}", path)
+    if path.is_dir():
+        raise InputError("is a folder; name a file", path)
+    if not path.parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}", path)
+    if not os.access(path.parent, os.W_OK):
+        raise InputError("cannot be written: permission denied", path)
+
+
+def write(triples: Triples, path: Path | str, prefixes: Mapping[str, str] | None = None) -> None:
+    """Write the whole file, or leave what was there."""
+    path = Path(path)
+    check_writable(path)
+    usable = {
+        name: iri
+        for name, iri in (PREFIXES if prefixes is None else prefixes).items()
+        if _PREFIX_NAME.fullmatch(name) and _PREFIX_IRI.fullmatch(iri)
+    }
+    target = path.resolve()
+    unfinished = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+    try:
+        with unfinished.open("wb") as file:
+            file.writelines(_WRITERS[path.suffix.lower()](triples, usable))
+        unfinished.replace(target)
+    except InputError as error:
+        raise InputError(error.cause, path) from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
+    finally:
+        unfinished.unlink(missing_ok=True)
