@@ -20,6 +20,7 @@ __all__ = [
     "to_bytes",
     "to_numpy",
     "where",
+    "without",
 ]
 
 
@@ -77,3 +78,8 @@ def where(triples: Triples, column: str, *terms: str) -> Triples:
     if len(terms) == 1:
         return triples.filter(pc.equal(triples[column], text(terms[0])))
     return triples.filter(pc.is_in(triples[column], value_set=strings(terms)))
+
+
+def without(triples: Triples, column: str, *terms: str) -> Triples:
+    """The triples that hold none of the terms in the column."""
+    return triples.filter(pc.invert(pc.is_in(triples[column], value_set=strings(terms))))

@@ -55,6 +55,8 @@ def cut(block: bytes) -> tuple[Triples, bytes]:
     pieces = slices(block, np.append(np.stack(edges, axis=1)[is_shaped], len(block)))
     line = np.flatnonzero(is_shaped)
     columns = [pieces.take(integers(np.arange(at, len(pieces), 6))) for at in (0, 2, 4)]
+    # `take` reserves up to twice the room that it fills; a copy has the exact size.
+    columns = [pa.concat_arrays([column]) for column in columns]
     triples = pa.table(columns, schema=SCHEMA)
 
     is_good = np.ones(len(line), bool)

@@ -1,6 +1,5 @@
 """Reads the syntaxes that write axioms, not triples: OWL/XML, functional, Manchester and OBO."""
 
-import re
 from pathlib import Path
 from typing import Any
 

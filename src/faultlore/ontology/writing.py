@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.files import replacing
 from faultlore.ontology.owl_writers import write_owl
 from faultlore.ontology.rdf_writers import (
     Pieces,
@@ -41,10 +42,9 @@ def check_writable(path: Path | str) -> None:
         raise InputError(f"the extension names the syntax; use one of {' '.join(_WRITERS)}", path)
     if path.is_dir():
         raise InputError("is a folder; name a file", path)
-    if not path.parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}", path)
-    if not os.access(path.parent, os.W_OK):
-        raise InputError("cannot be written: permission denied", path)
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{folder} is not a folder that can be written to", path)
 
 
 def write(triples: Triples, path: Path | str, prefixes: Mapping[str, str] | None = None) -> None:
@@ -56,15 +56,10 @@ def write(triples: Triples, path: Path | str, prefixes: Mapping[str, str] | None
         for name, iri in (PREFIXES if prefixes is None else prefixes).items()
         if _PREFIX_NAME.fullmatch(name) and _PREFIX_IRI.fullmatch(iri)
     }
-    target = path.resolve()
-    unfinished = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
     try:
-        with unfinished.open("wb") as file:
+        with replacing(path) as unfinished, unfinished.open("wb") as file:
             file.writelines(_WRITERS[path.suffix.lower()](triples, usable))
-        unfinished.replace(target)
     except InputError as error:
         raise InputError(error.cause, path) from None
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", path) from None
-    finally:
-        unfinished.unlink(missing_ok=True)
