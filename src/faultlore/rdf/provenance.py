@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.terms import CORE, RDF
+from faultlore.rdf.terms import CORE, RDF, RDFS
 
-__all__ = ["Place", "locate"]
+__all__ = ["Place", "locate", "name_of"]
 
 
 class Place(NamedTuple):
@@ -31,3 +31,13 @@ def locate(graph: Graph, individual: str) -> Place:
     return Place(
         graph.label(source), graph.text(record, CORE.sheet), int(row) if row.isdecimal() else None
     )
+
+
+def name_of(graph: Graph, term: str) -> str:
+    """A term's label, or its place if it was read from a source and has none."""
+    if not graph.objects(term, RDFS.label) and (place := locate(graph, term)).row:
+        if graph.objects(term, CORE.row):
+            return str(place)
+        kinds = graph.objects(term, RDF.type)
+        return f"the {max(map(graph.label, kinds), key=len, default='entry')} in {place}"
+    return graph.label(term)

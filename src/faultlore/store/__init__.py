@@ -1,1 +1,1 @@
-"""Snapshots on disk and the SPARQL index."""
+"""What a workspace keeps on disk: its sources, the results of its stages, and the SPARQL index."""

@@ -1,1 +1,1 @@
-"""SHACL validation and findings."""
+"""SHACL validation, and its results as findings."""

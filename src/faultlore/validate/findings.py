@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from faultlore.rdf.identity import digest
+from faultlore.rdf.terms import SH
 
-__all__ = ["LEVELS", "Finding", "finding_id", "worst_first"]
+__all__ = ["LEVELS", "SEVERITIES", "Finding", "finding_id", "worst_first"]
 
-LEVELS = ("error", "warning", "info")
+SEVERITIES = {"error": SH.Violation, "warning": SH.Warning, "info": SH.Info}
+LEVELS = tuple(SEVERITIES)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Finding:
     confidence: float = 1.0
     focus: str | None = None
     """The individual that was checked, as a term."""
+    shape: str | None = None
+    component: str | None = None
+    """The SHACL constraint component that reported it, as a term."""
     accepted: str | None = None
     """Why a person accepted it; an accepted finding fails no check."""
 

@@ -1,1 +1,5 @@
-"""The public Python API: runs the stages, and only the stale ones."""
+"""The public Python API."""
+
+from faultlore.workspace.workspace import Workspace
+
+__all__ = ["Workspace"]

@@ -1,0 +1,103 @@
+"""The SPARQL index of one snapshot."""
+
+import re
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from faultlore.errors import InputError
+from faultlore.rdf.terms import BASE, PREFIXES
+from faultlore.rdf.triples import Triples, to_ntriples
+
+__all__ = ["ASSERTED", "INFERRED", "Answer", "Index", "build_index", "media_types", "serialize"]
+
+ASSERTED = f"{BASE}graph/asserted"
+INFERRED = f"{BASE}graph/inferred"
+
+Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+
+_TABLE_TYPES = {
+    "json": "application/sparql-results+json",
+    "xml": "application/sparql-results+xml",
+    "csv": "text/csv",
+    "tsv": "text/tab-separated-values",
+}
+_GRAPH_TYPES = {
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+    "xml": "application/rdf+xml",
+    "json": "application/ld+json",
+}
+_PARSER_LOCK = threading.Lock()
+
+
+def build_index(folder: Path, asserted: Triples, inferred: Triples) -> None:
+    """Write an index with the two named graphs, which must share no triple."""
+    store = ox.Store(folder)
+    for name, triples in ((ASSERTED, asserted), (INFERRED, inferred)):
+        # Parsed apart from the load, which would rename blank nodes in each graph on its own.
+        parsed = ox.parse(to_ntriples(triples), ox.RdfFormat.N_TRIPLES, lenient=True)
+        graph = ox.NamedNode(name)
+        store.bulk_extend(ox.Quad(t.subject, t.predicate, t.object, graph) for t in parsed)
+    store.flush()
+
+
+class Index:
+    """Answers queries; the default graph is the union of the asserted and the inferred one."""
+
+    def __init__(self, folder: Path, prefixes: dict[str, str]) -> None:
+        self._store = ox.Store.read_only(str(folder))
+        self.prefixes = prefixes | PREFIXES
+
+    def query(
+        self, query: str, default: Sequence[str] = (), named: Sequence[str] = ()
+    ) -> Answer:
+        """Run a query; `default` and `named` choose its dataset, as in the SPARQL protocol."""
+        has_own_dataset = self._vet(query)
+        dataset: dict[str, Any] = {}
+        try:
+            if default or named:
+                dataset["default_graph"] = [ox.NamedNode(graph) for graph in default]
+                dataset["named_graphs"] = [ox.NamedNode(graph) for graph in named]
+            elif not has_own_dataset:
+                dataset["use_default_graph_as_union"] = True
+            return self._store.query(query, prefixes=self.prefixes, **dataset)
+        except (SyntaxError, ValueError) as error:
+            raise InputError(f"this is not a valid SPARQL query: {error}") from error
+
+    def _vet(self, query: str) -> bool:
+        """Refuse a query that would reach another host, and say whether it has a FROM clause."""
+        # Without these letters neither keyword can be there, and rdflib need not be loaded.
+        if not re.search(r"service|from|\\u", query, re.IGNORECASE):
+            return False
+        from pyparsing import ParseBaseException
+        from rdflib.plugins.sparql.algebra import traverse
+        from rdflib.plugins.sparql.parser import parseQuery
+
+        try:
+            with _PARSER_LOCK:
+                tree = parseQuery(query)[1]
+        except (ParseBaseException, RecursionError, ValueError) as error:
+            raise InputError(f"this is not a valid SPARQL query: {error}") from error
+
+        def refuse_service(node: object) -> None:
+            if getattr(node, "name", None) == "ServiceGraphPattern":
+                raise InputError("SERVICE is not allowed: queries read this workspace alone")
+
+        traverse(tree, refuse_service)
+        return "datasetClause" in tree
+
+
+def serialize(answer: Answer, media_type: str) -> bytes:
+    """An answer in one of `media_types(answer)`."""
+    if isinstance(answer, ox.QueryTriples):
+        return answer.serialize(format=ox.RdfFormat.from_media_type(media_type)) or b""
+    return answer.serialize(format=ox.QueryResultsFormat.from_media_type(media_type)) or b""
+
+
+def media_types(answer: Answer) -> dict[str, str]:
+    """The formats that an answer can take, by short name, the default first."""
+    return _GRAPH_TYPES if isinstance(answer, ox.QueryTriples) else _TABLE_TYPES

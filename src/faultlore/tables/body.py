@@ -1,0 +1,106 @@
+"""Cuts a sheet into tables at its headers, and takes out the rows that are no records."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from faultlore.tables.choosing import choose_columns
+from faultlore.tables.grid import Grid
+from faultlore.tables.headers import Header
+from faultlore.tables.matching import HeaderMatcher
+from faultlore.tables.table import SetAside, Table
+
+__all__ = ["cut_tables"]
+
+_FOOTER_ROWS = 20
+
+
+def cut_tables(
+    grid: Grid, headers: Sequence[Header], matcher: HeaderMatcher, unwanted: Collection[str]
+) -> tuple[list[Table], list[SetAside]]:
+    """The sheet's tables, and the rows under a header that none of them holds."""
+    reasons = dict(grid.unreadable)
+    title_block = set(grid.block(0, headers[0].start))
+    runs: list[tuple[Header, list[NDArray[np.int64]]]] = []
+    for header, after in zip(headers, [*headers[1:], None], strict=True):
+        stop = after.start if after else len(grid.rows)
+        while after and stop > header.stop and tuple(grid.cells(stop - 1)) in title_block:
+            stop -= 1  # each printed page repeats the title block
+        positions = np.arange(header.stop, stop)
+        if header.missing:
+            reason = f"part of another table, headed in row {grid.rows[header.start]}"
+            reasons |= dict.fromkeys(grid.rows[header.start : stop].tolist(), reason)
+            continue
+        left_out = _overflowing(grid, header, positions) | _footer(grid, positions, matcher)
+        reasons |= {int(grid.rows[position]): reason for position, reason in left_out.items()}
+        positions = np.delete(positions, [position - header.stop for position in left_out])
+        if runs and runs[-1][0].texts == header.texts:
+            runs[-1][1].append(positions)
+        else:
+            runs.append((header, [positions]))
+    tables = [_table(grid, header, np.concatenate(parts), unwanted) for header, parts in runs]
+    return tables, [SetAside(grid.name, row, reasons[row]) for row in sorted(reasons)]
+
+
+def _overflowing(grid: Grid, header: Header, positions: NDArray[np.int64]) -> dict[int, str]:
+    """Rows of a text file with more fields than the header and than most other rows."""
+    if grid.name is not None or not len(positions):
+        return {}
+    width = int(grid.fields[header.start : header.stop].max())
+    if len(positions) > 2:
+        width = max(width, int(np.percentile(grid.fields[positions], 10)))
+    spills = np.zeros(len(grid.rows), dtype=bool)
+    for column in grid.columns[width:]:
+        spills |= column.is_valid().to_numpy(zero_copy_only=False)
+    return {
+        position: f"{grid.fields[position]} fields under a header of {width}; "
+        "put quotation marks around a cell that holds the separator"
+        for position in positions[spills[positions]].tolist()
+    }
+
+
+def _footer(grid: Grid, positions: NDArray[np.int64], matcher: HeaderMatcher) -> dict[int, str]:
+    """Totals, signatures and notes among the last rows."""
+    found = {}
+    for position in positions[-_FOOTER_ROWS:].tolist():
+        row = grid.cells(position)
+        first = next(filter(None, row))
+        if matcher.closes_table(first) and (None in row or first.endswith(":")):
+            found[position] = f'a total, signature or note ("{first[:40]}")'
+    return found
+
+
+def _table(
+    grid: Grid, header: Header, positions: NDArray[np.int64], unwanted: Collection[str]
+) -> Table:
+    chosen = pa.array(positions)
+    cells = [column.take(chosen) for column in grid.columns]
+    table = Table(
+        sheet=grid.name,
+        header_row=int(grid.rows[header.stop - 1]),
+        headers=header.texts,
+        columns=choose_columns(header, cells, unwanted),
+        rows=grid.rows[positions],
+        cells=cells,
+    )
+    return _unmerged(table, grid)
+
+
+def _unmerged(table: Table, grid: Grid) -> Table:
+    """The table with each merged cell's text in every row that it spans."""
+    sources: dict[int, NDArray[np.int64]] = {}
+    for merge in grid.merges:
+        if merge.bottom > merge.top and merge.left < len(table.cells):
+            start, stop = np.searchsorted(table.rows, [merge.top, merge.bottom + 1])
+            if start < stop and table.rows[start] == merge.top:
+                if merge.left not in sources:
+                    sources[merge.left] = np.arange(len(table))
+                sources[merge.left][start:stop] = start
+    cells = [
+        column.take(sources[index]) if index in sources else column
+        for index, column in enumerate(table.cells)
+    ]
+    return replace(table, cells=cells)

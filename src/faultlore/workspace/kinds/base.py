@@ -1,0 +1,78 @@
+"""What the workspace needs from a kind of source."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Generic, Protocol, TypeVar
+
+import pyarrow as pa
+
+from faultlore.rdf.identity import individual
+from faultlore.rdf.triples import Triples
+from faultlore.tables import ReadOptions, SetAside
+from faultlore.workspace.knowledge import Knowledge
+from faultlore.workspace.layout import Config
+
+__all__ = ["READ_OPTIONS", "Reading", "SheetLayout", "SourceKind", "read_options", "source_term"]
+
+SettingsT = TypeVar("SettingsT")
+ContentT = TypeVar("ContentT")
+
+READ_OPTIONS = tuple(option.name for option in fields(ReadOptions))
+
+
+@dataclass(frozen=True)
+class SheetLayout:
+    """Where a sheet's table was found; each role has its columns' indexes and headers."""
+
+    name: str | None
+    header_row: int
+    columns: Mapping[str, Sequence[tuple[int, str]]]
+
+
+@dataclass(frozen=True)
+class Reading(Generic[ContentT]):
+    """A file as read, before any model has run."""
+
+    content: ContentT
+    records: pa.Table
+    """A row a record, with no nulls: its key's columns, and `values` if more can change."""
+    key: str
+    """What records are known by, in words."""
+    unit: str = "rows"
+    sheets: Sequence[SheetLayout] = ()
+    set_aside: Sequence[SetAside] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+    """More for the receipt, such as the encoding."""
+
+
+class SourceKind(Protocol[SettingsT, ContentT]):
+    """File in, triples out."""
+
+    options: tuple[str, ...]
+    """The names of the options that are saved with a source."""
+
+    def defaults(self, config: Config) -> dict[str, Any]:
+        """Options that a new source gets unless others are given."""
+
+    def settings(self, knowledge: Knowledge, options: Mapping[str, Any]) -> SettingsT:
+        """All that this kind reads from the ontologies; the source is stale if its repr changes."""
+
+    def read(self, path: Path, settings: SettingsT, options: Mapping[str, Any]) -> Reading[ContentT]:
+        """Read a file, quickly."""
+
+    def populate(self, content: ContentT, source: str, settings: SettingsT, cache: Path) -> Triples:
+        """The individuals of the source with this term."""
+
+
+def source_term(name: str) -> str:
+    """The individual that stands for the source with this name."""
+    return individual("source", name)
+
+
+def read_options(options: Mapping[str, Any]) -> ReadOptions:
+    """The spreadsheet reader's part of a source's saved options."""
+    given = {name: options[name] for name in READ_OPTIONS if name in options}
+    given["columns"] = tuple(map(tuple, given.get("columns", ())))
+    given["where"] = tuple(given.get("where", ()))
+    return ReadOptions(**given)

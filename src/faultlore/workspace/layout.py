@@ -1,0 +1,104 @@
+"""A workspace's folder: its settings, and its copies of the shipped ontologies, shapes and rules."""
+
+import hashlib
+import json
+import tomllib
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.files import replacing
+from faultlore.shipped import SHIPPED
+from faultlore.validate.engines import DEFAULT_VALIDATOR
+
+__all__ = ["CONFIG", "STORE", "Config", "Refreshed", "lay_out", "read_config"]
+
+CONFIG = "faultlore.toml"
+STORE = ".faultlore"
+
+_CONFIG_TEXT = """\
+# The concept scheme for FMEAs that are added without --scheme.
+scheme = "general"
+
+# The SHACL processor: "shacl" is the fast one, "pyshacl" the reference.
+# validator = "pyshacl"
+"""
+_IGNORED = "# All that is left out here is rebuilt from the sources.\n/cache/\n/stages/\n/lock\n"
+
+
+@dataclass(frozen=True)
+class Config:
+    """What faultlore.toml says."""
+
+    scheme: str = "general"
+    validator: str = DEFAULT_VALIDATOR
+
+
+@dataclass(frozen=True)
+class Refreshed:
+    """What laying out a workspace did to each shipped file that was not already current."""
+
+    written: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """Edited here, and so left alone."""
+
+
+def read_config(root: Path) -> Config:
+    """The workspace's settings."""
+    file = root / CONFIG
+    if not file.is_file():
+        cause = "this is not a workspace; make one with `faultlore init DIR`, or name one with -w"
+        raise InputError(cause, root.resolve())
+    try:
+        settings = tomllib.loads(file.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(str(error), file) from error
+    known = [each.name for each in fields(Config)]
+    for name, value in settings.items():
+        if name not in known:
+            raise InputError(f"{name} is not a setting; there are {', '.join(known)}", file)
+        if not isinstance(value, str):
+            raise InputError(f"{name} must be text in quotes", file)
+    return Config(**settings)
+
+
+def lay_out(root: Path) -> Refreshed:
+    """Make or refresh a workspace; a file that differs from what was shipped is never touched."""
+    record = root / STORE / "shipped.json"
+    before = json.loads(record.read_bytes()) if record.exists() else {}
+    shipped = {
+        file.relative_to(SHIPPED).as_posix(): file.read_bytes()
+        for folder in ("ontologies", "shapes", "rules")
+        for file in sorted((SHIPPED / folder).rglob("*.*"))
+    }
+    after = {name: _hash(content) for name, content in shipped.items()}
+    result = Refreshed()
+    for name in sorted(before.keys() | shipped.keys()):
+        file = root / name
+        present = _hash(file.read_bytes()) if file.exists() else None
+        if present == after.get(name):
+            continue
+        if present not in (None, before.get(name)):
+            result.kept.append(name)
+        elif name in shipped:
+            _write(file, shipped[name])
+            result.written.append(name)
+        else:
+            file.unlink()
+            result.removed.append(name)
+    _write(record, json.dumps(after, indent=1).encode())
+    _write(root / STORE / ".gitignore", _IGNORED.encode())
+    if not (root / CONFIG).exists():
+        _write(root / CONFIG, _CONFIG_TEXT.encode())
+    return result
+
+
+def _hash(content: bytes) -> str:
+    # Git on Windows changes line ends, which is no edit.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _write(file: Path, content: bytes) -> None:
+    with replacing(file) as temporary:
+        temporary.write_bytes(content)

@@ -1,0 +1,170 @@
+"""Adding sources, and the stage that turns each into its graph."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from faultlore.errors import InputError
+from faultlore.rdf.identity import digest, individual
+from faultlore.rdf.terms import CORE, RDF, RDFS, literal
+from faultlore.rdf.triples import TripleColumns, Triples, concat
+from faultlore.store.manifest import Manifest, Source
+from faultlore.store.stages import Artifact, Stages
+from faultlore.workspace.kinds import source_kind
+from faultlore.workspace.kinds.base import Reading, source_term
+from faultlore.workspace.knowledge import Knowledge
+from faultlore.workspace.layout import Config
+
+__all__ = ["Receipt", "Sources", "stage_of"]
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """How a file was read, and how it differs from the one that it replaced."""
+
+    source: str
+    kind: str
+    options: dict[str, Any]
+    unit: str
+    key: str
+    read: int
+    new: int
+    changed: int
+    removed: int
+    sheets: list[dict[str, Any]]
+    set_aside: list[dict[str, Any]]
+    facts: dict[str, str]
+
+
+def stage_of(source: Source) -> str:
+    """The name of the stage that populates a source."""
+    return f"source-{digest(source.name)}"
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Reads sources with one state of the ontologies."""
+
+    manifest: Manifest
+    stages: Stages
+    knowledge: Knowledge
+    cache: Path
+
+    def add(
+        self, known: list[Source], kind: str, file: Path, given: Mapping[str, Any], config: Config
+    ) -> Receipt:
+        """Put a file last in `known`; if it was there, it keeps the options that are not given."""
+        reader = source_kind(kind)
+        for option in given.keys() - set(reader.options):
+            raise InputError(f"{kind} sources have no option --{option.replace('_', '-')}", file)
+        if not file.is_file():
+            raise InputError("is a folder" if file.is_dir() else "there is no such file", file)
+        origin, copy = file.resolve(), self.manifest.keep(file)
+        earlier = next((s for s in known if s.origin == str(origin) or s.copy == copy), None)
+        same_kind = earlier if earlier and earlier.kind == kind else None
+        options = reader.defaults(config) | (same_kind.options if same_kind else {}) | dict(given)
+        source = Source(
+            name=earlier.name if earlier else _free_name(file, {s.name for s in known}),
+            kind=kind,
+            origin=str(origin),
+            copy=copy,
+            options=json.loads(json.dumps(options)),
+            added=datetime.now(UTC).isoformat(timespec="seconds"),
+        )
+        with self._reported_as(source, file):
+            reading = self._read(source)
+            notes = self.graph(source, reading).notes()
+        new, changed, removed = _differences(reading.records, self._records(same_kind))
+        known[:] = [*(s for s in known if s is not earlier), source]
+        return Receipt(source.name, kind, source.options, new=new, changed=changed, removed=removed, **notes)
+
+    def find(self, source: Source) -> Artifact | None:
+        """The source's graph, if it is up to date."""
+        return self.stages.find(stage_of(source), self._inputs(source))
+
+    def graph(self, source: Source, reading: Reading[Any] | None = None) -> Artifact:
+        """The source's graph, populated again if what it depends on has changed."""
+
+        def build(artifact: Artifact) -> None:
+            read = reading or self._read(source)
+            term = source_term(source.name)
+            own = source_kind(source.kind).populate(read.content, term, self._settings(source), self.cache)
+            artifact.save(
+                concat([_provenance(source, read), own]),
+                unit=read.unit,
+                key=read.key,
+                read=read.records.num_rows,
+                sheets=[asdict(sheet) for sheet in read.sheets],
+                set_aside=[{"sheet": r.sheet, "row": r.row, "reason": r.reason} for r in read.set_aside],
+                facts=read.facts,
+            )
+
+        with self._reported_as(source, source.name):
+            return self.stages.run(stage_of(source), self._inputs(source), build)
+
+    def _inputs(self, source: Source) -> object:
+        return source.kind, source.copy, sorted(source.options.items()), self._settings(source)
+
+    def _settings(self, source: Source) -> object:
+        return source_kind(source.kind).settings(self.knowledge, source.options)
+
+    def _read(self, source: Source) -> Reading[Any]:
+        path = self.manifest.path(source)
+        return source_kind(source.kind).read(path, self._settings(source), source.options)
+
+    def _records(self, source: Source | None) -> pa.Table | None:
+        try:
+            return source and self._read(source).records
+        except InputError:
+            # Adding the file again is how a source that no longer reads is mended.
+            return None
+
+    @contextmanager
+    def _reported_as(self, source: Source, name: Path | str) -> Iterator[None]:
+        """Errors name the user's file, not our copy."""
+        try:
+            yield
+        except InputError as error:
+            if error.file != self.manifest.path(source):
+                raise
+            raise InputError(error.cause, name, error.place) from error
+
+
+def _free_name(file: Path, taken: set[str]) -> str:
+    """The file's name, with as many of its folders as it takes to replace no other file."""
+    parts = (*file.resolve().parent.parts, file.name)
+    names = [Path(*parts[-count:]).as_posix() for count in range(1, len(parts) + 1)]
+    return next((name for name in names if name not in taken), f"{file.name} ({len(taken) + 1})")
+
+
+def _differences(records: pa.Table, earlier: pa.Table | None) -> tuple[int, int, int]:
+    """How many records are new, changed and gone."""
+    if earlier is None:
+        return records.num_rows, 0, 0
+    key = [column for column in records.column_names if column != "values"]
+    new = records.join(earlier, key, join_type="left anti").num_rows
+    unlike = records.join(earlier, records.column_names, join_type="left anti").num_rows
+    return new, unlike - new, earlier.join(records, key, join_type="left anti").num_rows
+
+
+def _provenance(source: Source, reading: Reading[Any]) -> Triples:
+    out = TripleColumns()
+    term = source_term(source.name)
+    out.add([term], RDF.type, CORE.Source)
+    out.add([term], RDFS.label, literal(source.name))
+    roles = [literal(role) for sheet in reading.sheets for role, at in sheet.columns.items() if at]
+    out.add([term] * len(roles), CORE.hasColumn, roles)
+    unread = reading.set_aside
+    records = [individual("unread", term, each.sheet, each.row) for each in unread]
+    out.add(records, RDF.type, CORE.UnreadRecord)
+    out.add(records, CORE.source, term)
+    out.add(records, CORE.sheet, [each.sheet and literal(each.sheet) for each in unread])
+    out.add(records, CORE.row, [literal(each.row) for each in unread])
+    out.add(records, CORE.reason, [literal(each.reason) for each in unread])
+    return out.build()
