@@ -4,28 +4,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.ontology.columns import stack, strings, text, where
-from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, SWRLB, XSD
+from faultlore.ontology.language import (
+    BETWEEN_CLASSES,
+    BETWEEN_PROPERTIES,
+    BUILT_IN,
+    CHARACTERISTICS,
+    FROM_PROPERTIES,
+    PROPERTY_KINDS,
+    TO_CLASS_OR_DATATYPE,
+    TO_CLASSES,
+    TO_PROPERTIES,
+)
+from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, XSD
 from faultlore.rdf.triples import SCHEMA, Triples
 
-__all__ = ["BUILT_IN", "PROPERTY_KINDS", "individual_declarations", "missing_declarations"]
-
-BUILT_IN = tuple(f"<{namespace.iri}" for namespace in (OWL, RDF, RDFS, SWRL, SWRLB, XSD))
-"""How the terms of the languages themselves begin."""
-PROPERTY_KINDS = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
-
-_BETWEEN_CLASSES = (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith, OWL.complementOf)
-_TO_CLASSES = (RDF.type, RDFS.domain, OWL.onClass, SWRL.classPredicate)
-_TO_CLASS_OR_DATATYPE = (RDFS.range, OWL.someValuesFrom, OWL.allValuesFrom)
-_BETWEEN_PROPERTIES = (RDFS.subPropertyOf, OWL.equivalentProperty, OWL.propertyDisjointWith)
-_FROM_PROPERTIES = (RDFS.domain, RDFS.range, OWL.inverseOf, OWL.propertyChainAxiom)
-_TO_PROPERTIES = (OWL.inverseOf, OWL.onProperty, OWL.assertionProperty, SWRL.propertyPredicate)
-_CHARACTERISTICS = [
-    OWL[f"{name}Property"]
-    for name in (
-        *("Functional", "InverseFunctional", "Transitive", "Symmetric"),
-        *("Asymmetric", "Reflexive", "Irreflexive"),
-    )
-]
+__all__ = ["individual_declarations", "missing_declarations"]
 
 
 def individual_declarations(triples: Triples) -> Triples:
@@ -50,13 +43,13 @@ def missing_declarations(triples: Triples) -> Triples:
     def terms(column: str, *predicates: str) -> set[str]:
         return set(_own(_distinct(where(triples, "p", *predicates)[column])).to_pylist())
 
-    classes = terms("s", *_BETWEEN_CLASSES) | set(_members(types, RDFS.Class))
-    classes |= terms("o", *_BETWEEN_CLASSES, *_TO_CLASSES, *_TO_CLASS_OR_DATATYPE)
+    classes = terms("s", *BETWEEN_CLASSES) | set(_members(types, RDFS.Class))
+    classes |= terms("o", *BETWEEN_CLASSES, *TO_CLASSES, *TO_CLASS_OR_DATATYPE)
     classes -= set(_members(types, OWL.Class, RDFS.Datatype))
 
-    in_axioms = terms("s", *_BETWEEN_PROPERTIES, *_FROM_PROPERTIES)
-    in_axioms |= terms("o", *_BETWEEN_PROPERTIES, *_TO_PROPERTIES)
-    in_axioms |= set(_members(types, *_CHARACTERISTICS))
+    in_axioms = terms("s", *BETWEEN_PROPERTIES, *FROM_PROPERTIES)
+    in_axioms |= terms("o", *BETWEEN_PROPERTIES, *TO_PROPERTIES)
+    in_axioms |= set(_members(types, *CHARACTERISTICS))
     declared = set(_members(types, *PROPERTY_KINDS))
     properties = (in_axioms | set(_own(_distinct(triples["p"])).to_pylist())) - declared
     # What is said only about the vocabulary is an annotation, as Protégé would read it.
@@ -92,7 +85,7 @@ def _data_properties(triples: Triples, types: Triples) -> set[str]:
     found |= subjects(where(ranges, "o", RDFS.Literal, *_members(types, RDFS.Datatype)))
     atoms = where(types, "o", SWRL.DatavaluedPropertyAtom)["s"].to_pylist()
     found |= subjects(where(where(triples, "p", SWRL.propertyPredicate), "s", *atoms), "o")
-    related = where(triples, "p", *_BETWEEN_PROPERTIES)
+    related = where(triples, "p", *BETWEEN_PROPERTIES)
     while (
         more := (subjects(where(related, "o", *found)) | subjects(where(related, "s", *found), "o"))
         - found

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import quote
 
 import pyoxigraph as ox
@@ -103,7 +103,7 @@ class _UnusableTripleError(SyntaxError):
     """A triple that the parser let through."""
 
 
-def _collect(statements: Iterable[ox.Quad | ox.Triple], escape_iris: bool = False) -> Triples:
+def _collect(statements: Iterable[Any], escape_iris: bool = False) -> Triples:
     remaining = iter(statements)
     parts = []
     while block := ox.serialize(islice(remaining, _BATCH), format=ox.RdfFormat.N_TRIPLES):

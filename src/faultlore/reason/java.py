@@ -16,7 +16,8 @@ from typing import Literal
 from faultlore.errors import InputError
 from faultlore.ontology import read, write
 from faultlore.ontology.columns import stack, without
-from faultlore.ontology.declarations import BUILT_IN, missing_declarations
+from faultlore.ontology.declarations import missing_declarations
+from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.outline import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, SWRLB, Namespace, is_blank, local_name
