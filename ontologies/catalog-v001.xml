@@ -6,4 +6,6 @@
     <uri name="https://w3id.org/faultlore/corrections" uri="corrections.ttl"/>
     <uri name="https://w3id.org/faultlore/fmea-language" uri="fmea-language.ttl"/>
     <uri name="https://w3id.org/faultlore/fmea-phrases" uri="fmea-phrases.ttl"/>
+    <uri name="https://w3id.org/faultlore/columns" uri="columns.ttl"/>
+    <uri name="https://w3id.org/faultlore/fmea-columns" uri="fmea-columns.ttl"/>
 </catalog>

@@ -3,6 +3,7 @@
 from faultlore.tables.reader import read_tables
 from faultlore.tables.roles import ColumnRole, column_roles
 from faultlore.tables.table import Column, ReadOptions, SetAside, Table, TableFile
+from faultlore.tables.where import apply_where
 
 __all__ = [
     "Column",
@@ -11,6 +12,7 @@ __all__ = [
     "SetAside",
     "Table",
     "TableFile",
+    "apply_where",
     "column_roles",
     "read_tables",
 ]

@@ -24,6 +24,7 @@ def cut_tables(
     """The sheet's tables, and the rows under a header that none of them holds."""
     reasons = dict(grid.unreadable)
     title_block = set(grid.block(0, headers[0].start))
+    remarks: dict[int, str] = {}
     runs: list[tuple[Header, list[NDArray[np.int64]]]] = []
     for header, after in zip(headers, [*headers[1:], None], strict=True):
         stop = after.start if after else len(grid.rows)
@@ -32,17 +33,19 @@ def cut_tables(
         positions = np.arange(header.stop, stop)
         if header.missing:
             reason = f"part of another table, headed in row {grid.rows[header.start]}"
-            reasons |= dict.fromkeys(grid.rows[header.start : stop].tolist(), reason)
+            remarks |= dict.fromkeys(grid.rows[header.start : stop].tolist(), reason)
             continue
-        left_out = _overflowing(grid, header, positions) | _footer(grid, positions, matcher)
-        reasons |= {int(grid.rows[position]): reason for position, reason in left_out.items()}
-        positions = np.delete(positions, [position - header.stop for position in left_out])
+        spilt, footer = _overflowing(grid, header, positions), _footer(grid, positions, matcher)
+        reasons |= {int(grid.rows[position]): reason for position, reason in spilt.items()}
+        remarks |= {int(grid.rows[position]): reason for position, reason in footer.items()}
+        positions = np.delete(positions, [position - header.stop for position in spilt | footer])
         if runs and runs[-1][0].texts == header.texts:
             runs[-1][1].append(positions)
         else:
             runs.append((header, [positions]))
     tables = [_table(grid, header, np.concatenate(parts), unwanted) for header, parts in runs]
-    return tables, [SetAside(grid.name, row, reasons[row]) for row in sorted(reasons)]
+    left_out = sorted((reasons | remarks).items())
+    return tables, [SetAside(grid.name, row, why, row not in remarks) for row, why in left_out]
 
 
 def _overflowing(grid: Grid, header: Header, positions: NDArray[np.int64]) -> dict[int, str]:
@@ -85,6 +88,12 @@ def _table(
         columns=choose_columns(header, cells, unwanted),
         rows=grid.rows[positions],
         cells=cells,
+        banners=frozenset(
+            merge.top
+            for merge in grid.merges
+            if merge.right - merge.left >= max(2, sum(map(bool, header.texts)) // 2)
+            and sum(map(bool, grid.row(merge.top))) == 1
+        ),
     )
     return _unmerged(table, grid)
 

@@ -19,7 +19,9 @@ __all__ = ["choose_columns"]
 _SAMPLE = 200
 _NUMBER = re.compile(r"[\d\W]*\d[\d\W]*")
 _CODE = re.compile(r"[A-Za-z]{0,4}[\W_]?[\d\W]*\d[\d\W]*[A-Za-z]{0,3}[\d\W]*|[A-Z]")
-_GRADE = re.compile(r"(\d+|[IVX]+|[A-E])\s*[-–:=.(（].*|\d+ .*|[^\s\u3400-\u9fff]{1,14}|.{1,3}|.{1,4} .{1,4}")
+_GRADE = re.compile(
+    r"(\d+|[IVX]+|[A-E])\s*[-–:=.(（].*|\d+ .*|[^\s\u3400-\u9fff]{1,14}|.{1,3}|.{1,4} .{1,4}"
+)
 
 
 class _Content(Enum):
@@ -49,13 +51,18 @@ def choose_columns(
     texts = header.texts
     taken = {index for indexes in header.named.values() for index in indexes}
     candidates: dict[str, list[_Candidate]] = {}
+    pivot = min(header.required_columns, default=len(texts))
     for index, matches in enumerate(header.matches):
         if matches and index not in taken and not _is_padding(index, texts, cells):
             content = _content(cells[index])
-            for match in matches:
-                if (fit := _fit(match, content)) is not None:
-                    candidates.setdefault(match.role.name, []).append(_Candidate(index, match, fit))
-                    break
+            fitting = [
+                _Candidate(index, match, fit)
+                for match in _by_position(matches, index <= pivot)
+                if (fit := _fit(match, content)) is not None
+            ]
+            if fitting:
+                best = max(fitting, key=lambda candidate: candidate.fit > 0)
+                candidates.setdefault(best.match.role.name, []).append(best)
     # A column headed "F" is a rating only in the company of other ratings.
     if sum(own[0].match.role.holds_numbers for own in candidates.values()) < 2:
         candidates = {
@@ -69,6 +76,14 @@ def choose_columns(
     }
     in_order = sorted((chosen | header.named).items(), key=lambda entry: entry[1])
     return {role: [Column(index, texts[index]) for index in indexes] for role, indexes in in_order}
+
+
+def _by_position(matches: list[Match], on_the_left: bool) -> list[Match]:
+    """The header "Next higher level" is an item before the failure mode, and an effect after it."""
+    leading = [m for m in matches if m.role.leads and m.strength is Strength.WHOLE]
+    if on_the_left:
+        return leading + matches if matches[0].role.repeats else matches
+    return [m for m in matches if not m.role.leads] + leading
 
 
 def _is_empty(cells: pa.Array) -> bool:

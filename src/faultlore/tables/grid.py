@@ -53,6 +53,11 @@ class Grid:
         """One row, by its position in `rows`."""
         return [column[position].as_py() for column in self.columns]
 
+    def row(self, number: int) -> list[str | None]:
+        """One row, by the number that the spreadsheet shows."""
+        position = int(np.searchsorted(self.rows, number))
+        return self.cells(position) if number in self.rows[position : position + 1] else []
+
     def block(self, start: int, stop: int) -> list[tuple[str | None, ...]]:
         """The rows at some positions."""
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))

@@ -38,6 +38,11 @@ class Header:
         return tuple(" ".join(" ".join(parts).split()) for parts in self.parts)
 
     @property
+    def required_columns(self) -> list[int]:
+        """The columns whose headers most likely mean a required role."""
+        return [i for i, found in enumerate(self.matches) if found and found[0].role.required]
+
+    @property
     def sure_roles(self) -> set[str]:
         """The roles that some header names outright."""
         firsts = (matches[0] for matches in self.matches if matches)
@@ -53,7 +58,9 @@ class HeaderFinder:
         cells = {squash(cell) for row in self._top for cell in row if cell} if named else set()
         letters = {column_letter(index): index for index in range(len(grid.columns))}
         self._by_letter = [
-            (role, letters[text]) for role, text in named if text in letters and squash(text) not in cells
+            (role, letters[text])
+            for role, text in named
+            if text in letters and squash(text) not in cells
         ]
         self._by_text = [(role, squash(text)) for role, text in named if text]
         self._named_texts = {text for _, text in self._by_text}
@@ -131,8 +138,7 @@ class HeaderFinder:
         if 2 * known >= len(cells) > 1 or known == len(cells):
             return True
         # Sub-headers such as "Local" and "End" stand beside the main headers, not under them.
-        own = self._header(start, position)
-        required = [i for i, found in enumerate(own.matches) if found and found[0].role.required]
+        required = self._header(start, position).required_columns
         beside = any(upper is None for upper, _ in stacks) and len(cells) > 1
         return beside and bool(required) and not any(row[index] for index in required)
 
@@ -142,11 +148,15 @@ class HeaderFinder:
         matches = [self._matcher.match_stacked(stack) for stack in parts]
         weights: dict[str, float] = {}
         for first, *_ in filter(None, matches):
-            weights[first.role.name] = max(weights.get(first.role.name, 0), _WEIGHTS[first.strength])
+            weights[first.role.name] = max(
+                weights.get(first.role.name, 0), _WEIGHTS[first.strength]
+            )
         named: dict[str, list[int]] = {}
         for role, text in self._by_text:
             joined = [i for i, stack in enumerate(parts) if squash(" ".join(stack)) == text]
-            for index in joined or [i for i, stack in enumerate(parts) if text in map(squash, stack)]:
+            for index in joined or [
+                i for i, stack in enumerate(parts) if text in map(squash, stack)
+            ]:
                 named.setdefault(role, []).append(index)
                 weights[role] = 2.0
                 break

@@ -81,7 +81,8 @@ class HeaderMatcher:
         own, group = self.match(lowest), self.match(above[-1])
         # Under "Failure effects", the header "System" is an effect.
         heads = [m for m in group[:1] if m.role.repeats and m.strength is Strength.WHOLE]
-        first = [m for m in own if all(m.role.precedence >= h.role.precedence for h in heads)]
+        floor = heads[0].role.precedence if heads else 0
+        first = [m for m in own if m.role.holds_numbers or m.role.precedence >= floor]
         banned = {phrase for part in above for phrase, _ in self._find(_unexplained(part))[1]}
         return [
             match

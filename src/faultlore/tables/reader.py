@@ -50,8 +50,12 @@ def read_tables(
     tables = [table for table in tables if len(table)] or tables[:1]
     kept = [apply_where(table, options.where, path) for table in tables]
     read = {table.sheet for table in tables}
-    skipped = [grid.name for grid in grids if grid.name and grid.name not in read and len(grid.rows)]
-    return TableFile(kept, set_aside, encoding, skipped, sum(map(len, tables)) - sum(map(len, kept)))
+    skipped = [
+        grid.name for grid in grids if grid.name and grid.name not in read and len(grid.rows)
+    ]
+    return TableFile(
+        kept, set_aside, encoding, skipped, sum(map(len, tables)) - sum(map(len, kept))
+    )
 
 
 def _check_role_names(roles: Sequence[ColumnRole], options: ReadOptions) -> None:

@@ -18,6 +18,7 @@ class KindWords:
     fillers: tuple[str, ...] = ()
     ignored: tuple[str, ...] = ()
     closing: tuple[str, ...] = ()
+    dittos: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class ColumnRole:
     required: bool = False
     repeats: bool = False
     takes_first: bool = False
+    leads: bool = False
     holds_numbers: bool = False
     holds_text: bool = False
     precedence: int = 0
@@ -49,6 +51,7 @@ def column_roles(graph: Graph, kind: str) -> tuple[ColumnRole, ...]:
         fillers=_texts(graph, word_sets, COLUMNS.fillerWord),
         ignored=_texts(graph, word_sets, COLUMNS.ignoredWord),
         closing=_texts(graph, word_sets, COLUMNS.closingWord),
+        dittos=_texts(graph, word_sets, COLUMNS.dittoWord),
     )
     by_name: dict[str, list[str]] = {}
     for term in of_kind:
@@ -82,6 +85,7 @@ def _role(graph: Graph, name: str, terms: list[str], kind_words: KindWords) -> C
         required=flag(COLUMNS.isRequired),
         repeats=flag(COLUMNS.repeats),
         takes_first=flag(COLUMNS.takesFirst),
+        leads=flag(COLUMNS.leads),
         holds_numbers=flag(COLUMNS.holdsNumbers),
         holds_text=flag(COLUMNS.holdsText),
         precedence=precedence,

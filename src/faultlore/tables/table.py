@@ -36,6 +36,8 @@ class SetAside(NamedTuple):
     sheet: str | None
     row: int
     reason: str
+    is_record: bool = True
+    """False for a heading, a total or a signature, where nothing is amiss."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Table:
     columns: dict[str, list[Column]]
     rows: NDArray[np.int64]
     cells: list[pa.Array]
+    banners: frozenset[int] = frozenset()
+    """The rows that hold one cell, merged across most of the table."""
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 __all__ = ["PhraseIndex", "squash", "words"]
 
-_PLURAL_MARK = re.compile(r"(?<=\w) ?\((s|n|en|es|e|x)\)")
+_PLURAL_MARK = re.compile(r"(?<=\w) ?\((s|n|en|es|x)\)")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_WORD = re.compile(r"[\u3400-\u9fff#]|\d+|[^\W\d_\u3400-\u9fff]+")
+_WORD = re.compile(r"[\u3400-\u9fff#/]|\d+|[^\W\d_\u3400-\u9fff]+")
 _SHORTEST_MISSPELLING = 7
 
 
