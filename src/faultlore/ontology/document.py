@@ -12,7 +12,7 @@ from typing import IO
 from faultlore.errors import InputError
 from faultlore.ontology.blank_nodes import rename_blank_nodes
 from faultlore.ontology.columns import where
-from faultlore.ontology.owl_syntaxes import read_owl
+from faultlore.ontology.owl_syntaxes import read_owl_text, read_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed, read_jsonld, read_rdfxml, read_turtle
 from faultlore.ontology.xml_text import plain_xml
 from faultlore.rdf.terms import OWL, RDF, is_blank, plain
@@ -92,12 +92,12 @@ def _parse(stream: IO[bytes], path: Path) -> Parsed:
         case "xml":
             data, root = plain_xml(stream.read(), path, None if encoding == "utf-8" else "utf-8")
             if root == "Ontology" and b"rdf:about" not in data[: data.index(b">")]:
-                return read_owl(data.decode(), "owx", path)
+                return read_owl_xml(data, path)
             if root != "RDF" and b"22-rdf-syntax-ns#" not in data[:_HEAD_BYTES]:
                 raise InputError(f"is XML, but neither RDF/XML nor OWL/XML: <{root}>", path)
             return read_rdfxml(data, path)
         case syntax:
-            return read_owl(_decode(stream.read(), "utf-8", path), syntax, path)
+            return read_owl_text(_decode(stream.read(), "utf-8", path), syntax, path)
 
 
 def _decode(data: bytes, encoding: str, path: Path) -> str:

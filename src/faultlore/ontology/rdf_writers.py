@@ -19,6 +19,7 @@ Pieces: TypeAlias = Iterator[bytes | memoryview]
 
 _XML_NAME_AT_END = re.compile(r"[A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u3001-\ud7ff][\w.-]*$")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_BREAKS = {"\\n": "\n", "\\t": "\t"}
 _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _RDFXML_KEYWORDS = {
     RDF[name] for name in ("li", "about", "ID", "resource", "nodeID", "datatype", "parseType")
@@ -41,6 +42,7 @@ def write_turtle(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
     )
     predicates = pc.if_else(pc.equal(graph.predicates, text(RDF.type)), text("a"), predicates)
     objects = pc.replace_substring_regex(objects, rf"\^\^<{re.escape(XSD.iri)}(\w+)>$", r"^^xsd:\1")
+    objects = _with_real_breaks(objects)
     yield "".join(f"@prefix {name}: <{prefixes[name]}> .\n" for name in sorted(prefixes)).encode()
     yield from graph.render(
         (joined("\n", subjects, "\n"), graph.s, graph.opens_subject),
@@ -48,6 +50,19 @@ def write_turtle(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
         (objects, graph.o, None),
         ([" ,\n        ", " ;\n", " .\n"], 1 * graph.closes_predicate + graph.closes_subject, None),
     )
+
+
+def _with_real_breaks(terms: pa.Array) -> pa.Array:
+    """Line breaks and tabs as themselves, since the OWL API's Turtle parser reads \\n as n."""
+
+    def spell(term: str) -> str:
+        body, _, suffix = term[1:].rpartition('"')
+        body = re.sub(r"\\.", lambda escape: _BREAKS.get(escape[0], escape[0]), body)
+        return f'"""{body}"""{suffix}'
+
+    has_escape = pc.match_substring_regex(terms, r"\\[nt]")
+    spelt = strings(map(spell, terms.filter(has_escape).to_pylist()))
+    return pc.replace_with_mask(terms, has_escape, spelt)
 
 
 def _abbreviate(terms: pa.Array, prefixes: Mapping[str, str]) -> pa.Array:

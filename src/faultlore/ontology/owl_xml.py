@@ -1,0 +1,88 @@
+"""OWL/XML as a tree with full IRIs."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, urljoin
+from xml.parsers import expat
+
+from faultlore.errors import InputError
+from faultlore.rdf.terms import PREFIXES, RDF, literal
+
+__all__ = ["Node", "parse_owl_xml"]
+
+_NOT_IN_IRIS = {code: quote(chr(code)) for code in (*range(33), *b'<>"{}|^`\\')}
+
+
+@dataclass(slots=True)
+class Node:
+    """An element; `term` is the IRI, blank node or literal that it names, if any."""
+
+    name: str
+    line: int
+    attributes: dict[str, str]
+    term: str = ""
+    children: list["Node"] = field(default_factory=list)
+    annotations: list["Node"] = field(default_factory=list)
+
+
+def parse_owl_xml(data: bytes, path: Path) -> tuple[Node, dict[str, str]]:
+    """The root of well-formed, plain XML, and the prefixes that it declares."""
+    builder = _Builder(path)
+    builder.parser.Parse(data, True)
+    return builder.open[0].children[0], builder.prefixes
+
+
+class _Builder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.base = path.absolute().as_uri()
+        self.prefixes: dict[str, str] = {}
+        self.open = [Node("", 0, {})]
+        self.text: list[str] = []
+        self.parser = expat.ParserCreate("utf-8")
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self.text.append
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.text.clear()
+        self.base = attributes.get("xml:base", self.base)
+        self.open.append(Node(tag.rpartition(":")[2], self.parser.CurrentLineNumber, attributes))
+
+    def _end(self, _: str) -> None:
+        node = self.open.pop()
+        parent = self.open[-1]
+        if node.name == "Prefix":
+            self.prefixes[node.attributes.get("name", "")] = node.attributes.get("IRI", "")
+            return
+        node.term = self._term(node, "".join(self.text))
+        (parent.annotations if node.name == "Annotation" else parent.children).append(node)
+
+    def _term(self, node: Node, text: str) -> str:
+        given = node.attributes
+        if node.name == "Literal":
+            datatype = self._iri(given["datatypeIRI"]) if "datatypeIRI" in given else None
+            is_plain = datatype in (RDF.PlainLiteral, RDF.langString)
+            return literal(text, None if is_plain else datatype, given.get("xml:lang", "").lower())
+        if node.name in ("IRI", "Import"):
+            return self._iri(text.strip())
+        if node.name == "AbbreviatedIRI" or "abbreviatedIRI" in given:
+            prefix, _, name = given.get("abbreviatedIRI", text).strip().partition(":")
+            namespace = self.prefixes.get(prefix) or PREFIXES.get(prefix)
+            if namespace is None:
+                cause = f"not valid OWL/XML: the prefix {prefix}: is not declared"
+                raise InputError(cause, self.path, f"line {node.line}")
+            return self._iri(namespace + name)
+        if "nodeID" in given:
+            return f"_:n{given['nodeID'].removeprefix('_:').encode().hex()}"
+        iri = given.get("IRI") or given.get("facet") or given.get("ontologyIRI")
+        return self._iri(iri) if iri else ""
+
+    def _iri(self, iri: str) -> str:
+        if iri.startswith("#"):
+            iri = self.base.partition("#")[0] + iri
+        elif ":" not in iri:
+            # The OWL API cuts its base off an IRI as text, wherever that ends.
+            is_url = iri.startswith(".")
+            iri = urljoin(self.base, iri) if is_url else self.base + iri
+        return f"<{iri.translate(_NOT_IN_IRIS)}>"
