@@ -1,1 +1,5 @@
-"""The command line."""
+"""The command line. Its modules import the rest of the package only inside commands."""
+
+from faultlore.cli.app import app, main
+
+__all__ = ["app", "main"]

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from faultlore.fmea.concepts import Scheme, classify, read_scheme
 from faultlore.fmea.merged import Cues, Merged, find_merged, read_cues
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.identity import individual, normal_form
+from faultlore.rdf.identity import concept_of, individual, normal_form
 from faultlore.rdf.terms import CORE, FMEA, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import TripleColumns
 
-__all__ = ["CellSettings", "add_cells", "concept_of", "read_cell_settings"]
+__all__ = ["CellSettings", "add_cells", "read_cell_settings"]
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,6 @@ def read_cell_settings(graph: Graph, scheme: str, root: Path) -> CellSettings:
     kinds = sorted(graph.by_subject(FMEA.joiner))
     joiners = tuple((kind, graph.text(kind, FMEA.joiner) or "") for kind in kinds)
     return CellSettings(read_scheme(graph, scheme, root), read_cues(graph), joiners)
-
-
-@lru_cache(maxsize=1 << 16)
-def concept_of(text: str) -> str:
-    """The shared concept that a text names."""
-    return individual("concept", normal_form(text))
 
 
 def add_cells(
@@ -55,7 +48,9 @@ def add_cells(
     answers = classify(texts, settings.scheme, cache_dir)
     pairs = [(c, term) for c, a in zip(cells, answers, strict=True) for term, _ in a.classes]
     out.add([cell for cell, _ in pairs], FMEA.hasClass, [term for _, term in pairs])
-    out.add(cells, CORE.confidence, [_decimal(a.classes[0][1]) if a.classes else None for a in answers])
+    out.add(
+        cells, CORE.confidence, [_decimal(a.classes[0][1]) if a.classes else None for a in answers]
+    )
     out.add(cells, CORE.model, [literal(a.model) if a.classified else None for a in answers])
     out.add(cells, FMEA.position, [_decimal(a.position) for a in answers])
     if unclassified := sum(not answer.classified for answer in answers):

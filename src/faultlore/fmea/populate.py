@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from faultlore.fmea.cells import CellSettings, add_cells, concept_of, read_cell_settings
+from faultlore.fmea.cells import CellSettings, add_cells, read_cell_settings
 from faultlore.fmea.worksheet import Worksheet, WorksheetRow
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.identity import individual, normal_form
+from faultlore.rdf.identity import concept_of, individual, normal_form
 from faultlore.rdf.terms import CORE, FMEA, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import TripleColumns, Triples
 
@@ -72,7 +72,9 @@ def _add_items(out: TripleColumns, rows: Sequence[WorksheetRow]) -> list[str | N
         return individual("item", *map(normal_form, path)) if path else None
 
     whole = dict.fromkeys(row.item_path for row in rows)
-    paths = list({item(p[:n]): p[:n] for p in reversed(whole) for n in range(1, len(p) + 1)}.values())
+    paths = list(
+        {item(p[:n]): p[:n] for p in reversed(whole) for n in range(1, len(p) + 1)}.values()
+    )
     terms = [item(path) for path in paths]
     out.add(terms, RDF.type, CORE.Item)
     out.add(terms, RDFS.label, [literal(path[-1]) for path in paths])
@@ -89,7 +91,9 @@ def _add_rows(
     settings: Settings,
 ) -> None:
     def add_each(predicate: str, values: Callable[[WorksheetRow], Iterable[str]]) -> None:
-        pairs = [(term, value) for term, row in zip(terms, rows, strict=True) for value in values(row)]
+        pairs = [
+            (term, value) for term, row in zip(terms, rows, strict=True) for value in values(row)
+        ]
         out.add([term for term, _ in pairs], predicate, [value for _, value in pairs])
 
     nothing = {"", *settings.words_for_nothing}
@@ -156,12 +160,17 @@ def _add_claims(
         for term, row in zip(terms, rows, strict=True)
         for kind, cause, effect in (
             (FMEA.CauseToMode, row.cause, row.failure_mode),
-            *((FMEA.ModeToEffect, row.failure_mode, effect) for effect in dict.fromkeys(row.effects)),
+            *(
+                (FMEA.ModeToEffect, row.failure_mode, effect)
+                for effect in dict.fromkeys(row.effects)
+            ),
         )
         if cause and effect
     ]
     links = [(concept_of(cause), concept_of(effect)) for _, _, cause, effect in stated]
-    claims = [individual("claim", *claim[:2], link) for claim, link in zip(stated, links, strict=True)]
+    claims = [
+        individual("claim", *claim[:2], link) for claim, link in zip(stated, links, strict=True)
+    ]
     out.add(claims, RDF.type, [kind for _, kind, _, _ in stated])
     out.add(claims, CORE.statedIn, [row for row, _, _, _ in stated])
     out.add(claims, CORE.cause, [cells[cause] for _, _, cause, _ in stated])
@@ -169,7 +178,9 @@ def _add_claims(
 
     firsts: dict[tuple[str, str], str] = {}
     earlier = [firsts.setdefault(link, claim) for link, claim in zip(links, claims, strict=True)]
-    out.add(claims, CORE.repeats, [e if e != c else None for e, c in zip(earlier, claims, strict=True)])
+    out.add(
+        claims, CORE.repeats, [e if e != c else None for e, c in zip(earlier, claims, strict=True)]
+    )
     proper = {link: claim for link, claim in firsts.items() if link[0] != link[1]}
     out.add(list(proper.values()), CORE.fromConcept, [cause for cause, _ in proper])
     out.add(list(proper.values()), CORE.toConcept, [effect for _, effect in proper])

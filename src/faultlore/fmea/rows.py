@@ -40,7 +40,9 @@ def audit_rows(graph: Graph, source: str, sheets: list[str | None]) -> list[Audi
         )
 
     verdicts = {
-        (graph.value(claim, CORE.statedIn), kind, graph.value(claim, CORE.effect)): graph.label(verdict)
+        (graph.value(claim, CORE.statedIn), kind, graph.value(claim, CORE.effect)): graph.label(
+            verdict
+        )
         for kind in (FMEA.CauseToMode, FMEA.ModeToEffect)
         for claim in graph.subjects(RDF.type, kind)
         for verdict in graph.objects(claim, FMEA.verdict)

@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.fmea.cells import concept_of
 from faultlore.fmea.rows import scheme_classes
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.identity import digest, normal_form
+from faultlore.rdf.identity import concept_of, digest, normal_form
 from faultlore.rdf.terms import BASE, CORE, FMEA, OWL, RDF, RDFS, XSD, Namespace, literal
 from faultlore.rdf.triples import Triples, concat, from_rows, rows
 from faultlore.validate.findings import Finding, finding_id
 
-__all__ = ["accept", "acceptance", "apply_corrections", "class_correction", "recorded"]
+__all__ = [
+    "accept",
+    "acceptance",
+    "apply_corrections",
+    "class_correction",
+    "class_corrections",
+    "recorded",
+]
 
 _CORRECTIONS = Namespace(f"{BASE}corrections#")
 _MODEL_OUTPUT = (FMEA.hasClass, FMEA.position, CORE.confidence, CORE.model)
@@ -52,22 +59,44 @@ def recorded(earlier: Triples, statements: _Statements) -> Triples:
     return from_rows([*(t for t in rows(earlier) if t[0] not in renewed), *statements])
 
 
-def apply_corrections(data: Triples, knowledge: Graph) -> Triples:
+class ClassCorrection(NamedTuple):
+    """A person's classes for a text, and the schemes that have them all."""
+
+    term: str
+    text: str
+    classes: tuple[str, ...]
+    schemes: tuple[str, ...]
+
+
+def class_corrections(knowledge: Graph) -> list[ClassCorrection]:
+    """All that `apply_corrections` needs from the ontologies."""
+    return [
+        ClassCorrection(
+            term,
+            text,
+            tuple(classes),
+            tuple(
+                scheme
+                for scheme in sorted(
+                    knowledge.objects(term, FMEA.scheme) or knowledge.by_subject(FMEA.schemeName)
+                )
+                if set(classes) <= set(scheme_classes(knowledge, scheme))
+            ),
+        )
+        for term, classes in sorted(knowledge.by_subject(FMEA.correctClass).items())
+        for text in knowledge.texts(term, CORE.forText)
+    ]
+
+
+def apply_corrections(data: Triples, corrections: Sequence[ClassCorrection]) -> Triples:
     """The sources' triples, with corrected cells' classes in place of the classifier's."""
     graph = Graph(data)
     added: _Statements = []
-    for correction, classes in knowledge.by_subject(FMEA.correctClass).items():
-        named = knowledge.objects(correction, FMEA.scheme)
-        schemes = {
-            scheme
-            for scheme in named or knowledge.by_subject(FMEA.schemeName)
-            if set(classes) <= set(scheme_classes(knowledge, scheme))
-        }
-        for text in knowledge.texts(correction, CORE.forText):
-            for cell in _cells(graph, text, schemes):
-                added += [(cell, FMEA.hasClass, concept_class) for concept_class in classes]
-                added.append((cell, FMEA.correctedBy, correction))
-                added.append((cell, CORE.confidence, literal("1.00", XSD.decimal)))
+    for correction in corrections:
+        for cell in _cells(graph, correction.text, correction.schemes):
+            added += [(cell, FMEA.hasClass, concept_class) for concept_class in correction.classes]
+            added.append((cell, FMEA.correctedBy, correction.term))
+            added.append((cell, CORE.confidence, literal("1.00", XSD.decimal)))
     if not added:
         return data
     guessed = pc.and_(
@@ -77,10 +106,13 @@ def apply_corrections(data: Triples, knowledge: Graph) -> Triples:
     return concat([data.filter(pc.invert(guessed)), from_rows(added)])
 
 
-def _cells(graph: Graph, text: str, schemes: set[str]) -> Iterable[str]:
+def _cells(graph: Graph, text: str, schemes: Sequence[str]) -> Iterable[str]:
     for cell in graph.subjects(CORE.concept, concept_of(text)):
         source = graph.value(graph.value(cell, CORE.statedIn) or "", CORE.source) or ""
-        if FMEA.Cell in graph.objects(cell, RDF.type) and graph.value(source, FMEA.scheme) in schemes:
+        if (
+            FMEA.Cell in graph.objects(cell, RDF.type)
+            and graph.value(source, FMEA.scheme) in schemes
+        ):
             yield cell
 
 

@@ -37,7 +37,12 @@ class SimilarTexts:
                 break
             candidates.update(self._holders[token])
         scored = (
-            (self._weight(tokens & self._tokens[other]) / self._lengths[key] / self._lengths[other], other)
+            (
+                self._weight(tokens & self._tokens[other])
+                / self._lengths[key]
+                / self._lengths[other],
+                other,
+            )
             for other in candidates - {key}
         )
         return [(1.0, key), *nlargest(count - 1, (pair for pair in scored if pair[0] >= at_least))]

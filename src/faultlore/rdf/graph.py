@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pyarrow.compute as pc
 
 from faultlore.rdf.terms import RDF, RDFS, is_literal, local_name, parse_literal, plain
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 
 __all__ = ["Graph"]
 
@@ -19,6 +19,15 @@ class Graph:
     def __init__(self, triples: Triples) -> None:
         self.triples = triples
         self._indexes: dict[tuple[str, str], _Index] = {}
+
+    def extended(self, more: Triples) -> "Graph":
+        """This graph and more triples, keeping the indexes that still hold."""
+        graph = Graph(concat([self.triples, more]))
+        changed = set(pc.unique(more["p"]).to_pylist())
+        graph._indexes = {
+            key: index for key, index in self._indexes.items() if key[0] not in changed
+        }
+        return graph
 
     def _index(self, predicate: str, key: str, value: str) -> _Index:
         if (predicate, key) not in self._indexes:

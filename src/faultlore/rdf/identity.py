@@ -2,10 +2,11 @@
 
 import hashlib
 import unicodedata
+from functools import lru_cache
 
 from faultlore.rdf.terms import BASE
 
-__all__ = ["digest", "individual", "normal_form"]
+__all__ = ["concept_of", "digest", "individual", "normal_form"]
 
 
 def digest(*parts: object) -> str:
@@ -16,6 +17,12 @@ def digest(*parts: object) -> str:
 def individual(kind: str, *key: object) -> str:
     """The term for the individual of this kind that the key identifies."""
     return f"<{BASE}data/{kind}/{digest(*key)}>"
+
+
+@lru_cache(maxsize=1 << 16)
+def concept_of(text: str) -> str:
+    """The shared concept that a text names."""
+    return individual("concept", normal_form(text))
 
 
 def normal_form(text: str) -> str:

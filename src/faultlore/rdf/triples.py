@@ -6,7 +6,16 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-__all__ = ["SCHEMA", "TripleColumns", "Triples", "concat", "from_rows", "rows", "to_ntriples"]
+__all__ = [
+    "SCHEMA",
+    "TripleColumns",
+    "Triples",
+    "concat",
+    "from_rows",
+    "matching",
+    "rows",
+    "to_ntriples",
+]
 
 Triples: TypeAlias = pa.Table
 SCHEMA = pa.schema([("s", pa.string()), ("p", pa.string()), ("o", pa.string())])
@@ -21,6 +30,13 @@ def from_rows(triples: Iterable[tuple[str, str, str]]) -> Triples:
 def rows(triples: Triples) -> Iterator[tuple[str, str, str]]:
     """Python tuples from a table; for small graphs."""
     return zip(*(triples[name].to_pylist() for name in "spo"), strict=True)
+
+
+def matching(triples: Triples, *terms: str) -> Triples:
+    """The triples that start with these terms: a subject, or a subject and property, or all."""
+    for column, term in zip("spo", terms, strict=False):
+        triples = triples.filter(pc.equal(triples[column], term))
+    return triples
 
 
 def concat(graphs: Iterable[Triples]) -> Triples:

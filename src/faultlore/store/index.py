@@ -52,9 +52,7 @@ class Index:
         self._store = ox.Store.read_only(str(folder))
         self.prefixes = prefixes | PREFIXES
 
-    def query(
-        self, query: str, default: Sequence[str] = (), named: Sequence[str] = ()
-    ) -> Answer:
+    def query(self, query: str, default: Sequence[str] = (), named: Sequence[str] = ()) -> Answer:
         """Run a query; `default` and `named` choose its dataset, as in the SPARQL protocol."""
         has_own_dataset = self._vet(query)
         dataset: dict[str, Any] = {}

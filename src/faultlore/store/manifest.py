@@ -38,26 +38,26 @@ class Manifest:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._file = folder / "manifest.json"
+        self.file = folder / "manifest.json"
         self._copies = folder / "sources"
         self.lock = FileLock(folder / "lock")
 
     def sources(self) -> list[Source]:
         """The sources as last committed."""
-        if not self._file.exists():
+        if not self.file.exists():
             return []
         try:
-            manifest = json.loads(self._file.read_bytes())
+            manifest = json.loads(self.file.read_bytes())
             if manifest["format"] > FORMAT:
                 cause = f"the store has format {manifest['format']}, and this faultlore reads"
-                raise InputError(f"{cause} up to {FORMAT}; upgrade faultlore", self._file)
+                raise InputError(f"{cause} up to {FORMAT}; upgrade faultlore", self.file)
             sources = [Source(**source) for source in manifest["sources"]]
             if any(self.path(s).resolve().parents[1] != self._copies.resolve() for s in sources):
                 raise ValueError("a copy lies outside the store")
             return sources
         except (ValueError, KeyError, TypeError) as error:
             cause = f"the manifest is damaged ({error}); restore it from git or a backup"
-            raise InputError(cause, self._file) from error
+            raise InputError(cause, self.file) from error
 
     def path(self, source: Source) -> Path:
         """Where the source's copy is."""
@@ -81,7 +81,7 @@ class Manifest:
             try:
                 yield sources
                 manifest = {"format": FORMAT, "sources": [asdict(source) for source in sources]}
-                with replacing(self._file) as temporary:
+                with replacing(self.file) as temporary:
                     temporary.write_text(json.dumps(manifest, indent=1) + "\n")
             finally:
                 # Only copies that this edit made or gave up go, so a lost manifest loses no file.

@@ -55,7 +55,9 @@ def _follow(
         found += steps
         return list(dict.fromkeys(value for value, _, _ in steps))
     if choices := shapes.value(path, SH.alternativePath):
-        return [v for each in shapes.items(choices) for v in _follow(data, shapes, each, nodes, found)]
+        return [
+            v for each in shapes.items(choices) for v in _follow(data, shapes, each, nodes, found)
+        ]
     if shapes.value(path, RDF.first):
         for step in shapes.items(path):
             nodes = _follow(data, shapes, step, nodes, found)

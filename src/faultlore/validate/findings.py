@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any, Self
 
 from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import SH
@@ -38,6 +39,11 @@ class Finding:
     """The SHACL constraint component that reported it, as a term."""
     accepted: str | None = None
     """Why a person accepted it; an accepted finding fails no check."""
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        """A finding from its fields as JSON gives them back."""
+        return cls(**fields | {name: tuple(fields[name]) for name in ("proposals", "columns")})
 
 
 def finding_id(check: str, *about: str | None) -> str:

@@ -82,7 +82,9 @@ class Shapes:
             return Template(found, prefixes) if found else None
 
         named = [s for s in lineage if not s.startswith(individual("shape").rpartition("/")[0])]
-        name = text(CORE.check) or (local_name(named[0]) if named else home.path.stem if home else "")
+        name = text(CORE.check) or (
+            local_name(named[0]) if named else home.path.stem if home else ""
+        )
         path = self.graph.value(shape, SH.path)
         try:
             doubtful_below = float(text(CORE.doubtfulBelow) or 0)

@@ -41,7 +41,9 @@ class Template:
                 nodes = [
                     other
                     for node in nodes
-                    for other in (graph.subjects(step, node) if backwards else graph.objects(node, step))
+                    for other in (
+                        graph.subjects(step, node) if backwards else graph.objects(node, step)
+                    )
                 ]
                 if len(nodes) > 1:
                     nodes = list(dict.fromkeys(nodes))

@@ -49,7 +49,9 @@ def validate(graph: Graph, shapes: Shapes, validator: str = DEFAULT_VALIDATOR) -
         and result.value
         and result.value not in graph.objects(result.focus, probes[result.shape])
     }
-    findings = (_finding(graph, shapes, r) for r in sorted(results, key=str) if r.shape not in probes)
+    findings = (
+        _finding(graph, shapes, r) for r in sorted(results, key=str) if r.shape not in probes
+    )
     return Validation(list({f.id: f for f in findings}.values()), from_rows(sorted(conclusions)))
 
 

@@ -1,6 +1,7 @@
 """What knowledge engineers edit: a workspace's ontologies, rules and shapes."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,11 +10,13 @@ from faultlore.ontology import Document, Loaded, load, read
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import PREFIXES
-from faultlore.rdf.triples import to_ntriples
+from faultlore.rdf.triples import concat, matching, to_ntriples
 
-__all__ = ["Knowledge", "knowledge_files"]
+__all__ = ["KNOWLEDGE_FOLDERS", "Knowledge", "asserting_file", "knowledge_files"]
 
-_EXTENSIONS = {".jsonld", ".nt", ".ofn", ".omn", ".owl", ".owx", ".rdf", ".swrl", ".ttl", ".xml"}
+KNOWLEDGE_FOLDERS = ("ontologies", "rules", "shapes")
+_RULE_TEXT = ".swrl"
+_EXTENSIONS = {".jsonld", ".nt", ".ofn", ".omn", ".owl", ".owx", ".rdf", ".ttl", ".xml", _RULE_TEXT}
 
 
 def knowledge_files(root: Path, *folders: str) -> list[Path]:
@@ -41,7 +44,10 @@ class Knowledge:
         files = knowledge_files(self.root, "ontologies", "rules")
         if not files:
             raise InputError("there are no ontologies; `faultlore init` restores them", self.root)
-        return load(files, skip_missing_imports=self._skip_missing_imports)
+        texts = [file for file in files if file.suffix.lower() == _RULE_TEXT]
+        rdf = [file for file in files if file not in texts]
+        loaded = load(rdf, skip_missing_imports=self._skip_missing_imports)
+        return _with_rule_texts(loaded, texts) if texts else loaded
 
     @cached_property
     def graph(self) -> Graph:
@@ -61,17 +67,40 @@ class Knowledge:
     @cached_property
     def key(self) -> str:
         """A fingerprint of the ontologies and rules."""
-        return _fingerprint(self.loaded.documents)
+        return digest(
+            _fingerprint(self.loaded.documents), [each.iri for each in self.loaded.missing]
+        )
 
     @cached_property
     def shapes_key(self) -> str:
         """A fingerprint of the shapes."""
         return _fingerprint(self.shapes)
 
+    def file_of(self, *terms: str) -> str | None:
+        """The name of the first file with a triple that starts with these terms."""
+        file = asserting_file(self.loaded.documents, *terms)
+        return self.name(file) if file else None
+
     def name(self, file: Path) -> str:
         """A file's name as the workspace's user knows it."""
         file = file.resolve()
         return (file.relative_to(self.root) if file.is_relative_to(self.root) else file).as_posix()
+
+
+def asserting_file(documents: Iterable[Document], *terms: str) -> Path | None:
+    """The first file with a triple that starts with these terms."""
+    return next((d.path for d in documents if matching(d.triples, *terms).num_rows), None)
+
+
+def _with_rule_texts(loaded: Loaded, files: list[Path]) -> Loaded:
+    from faultlore.reason import read_rule_file
+
+    prefixes = {**loaded.prefixes, **PREFIXES}
+    documents = (
+        *loaded.documents,
+        *(Document(f, read_rule_file(f, prefixes), None, None, (), {}, frozenset()) for f in files),
+    )
+    return replace(loaded, triples=concat(d.triples for d in documents), documents=documents)
 
 
 def _fingerprint(documents: Iterable[Document]) -> str:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.files import replacing
 from faultlore.shipped import SHIPPED
 from faultlore.validate.engines import DEFAULT_VALIDATOR
+from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 
 __all__ = ["CONFIG", "STORE", "Config", "Refreshed", "lay_out", "read_config"]
 
@@ -22,6 +23,9 @@ scheme = "general"
 
 # The SHACL processor: "shacl" is the fast one, "pyshacl" the reference.
 # validator = "pyshacl"
+
+# Go on when an ontology imports one that is in no local file.
+# skip_missing_imports = true
 """
 _IGNORED = "# All that is left out here is rebuilt from the sources.\n/cache/\n/stages/\n/lock\n"
 
@@ -32,6 +36,7 @@ class Config:
 
     scheme: str = "general"
     validator: str = DEFAULT_VALIDATOR
+    skip_missing_imports: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,12 +59,12 @@ def read_config(root: Path) -> Config:
         settings = tomllib.loads(file.read_text("utf-8-sig"))
     except ValueError as error:
         raise InputError(str(error), file) from error
-    known = [each.name for each in fields(Config)]
+    known = vars(Config())
     for name, value in settings.items():
         if name not in known:
             raise InputError(f"{name} is not a setting; there are {', '.join(known)}", file)
-        if not isinstance(value, str):
-            raise InputError(f"{name} must be text in quotes", file)
+        if type(value) is not type(known[name]):
+            raise InputError(f"{name} needs a value such as {json.dumps(known[name])}", file)
     return Config(**settings)
 
 
@@ -69,7 +74,7 @@ def lay_out(root: Path) -> Refreshed:
     before = json.loads(record.read_bytes()) if record.exists() else {}
     shipped = {
         file.relative_to(SHIPPED).as_posix(): file.read_bytes()
-        for folder in ("ontologies", "shapes", "rules")
+        for folder in KNOWLEDGE_FOLDERS
         for file in sorted((SHIPPED / folder).rglob("*.*"))
     }
     after = {name: _hash(content) for name, content in shipped.items()}

@@ -1,5 +1,6 @@
 """Adding sources, and the stage that turns each into its graph."""
 
+import filecmp
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -82,11 +83,26 @@ class Sources:
             notes = self.graph(source, reading).notes()
         new, changed, removed = _differences(reading.records, self._records(same_kind))
         known[:] = [*(s for s in known if s is not earlier), source]
-        return Receipt(source.name, kind, source.options, new=new, changed=changed, removed=removed, **notes)
+        return Receipt(
+            source.name, kind, source.options, new=new, changed=changed, removed=removed, **notes
+        )
 
     def find(self, source: Source) -> Artifact | None:
         """The source's graph, if it is up to date."""
         return self.stages.find(stage_of(source), self._inputs(source))
+
+    def status(self, source: Source) -> dict[str, Any]:
+        """A source, its size if its graph is up to date, and whether its file has changed since."""
+        graph, origin = self.find(source), Path(source.origin)
+        notes = graph.notes() if graph else {}
+        return asdict(source) | {
+            "read": notes.get("read"),
+            "unit": notes.get("unit"),
+            "set_aside": notes.get("set_aside"),
+            "triples": graph and graph.count(),
+            "file_changed": origin.is_file()
+            and not filecmp.cmp(origin, self.manifest.path(source), shallow=False),
+        }
 
     def graph(self, source: Source, reading: Reading[Any] | None = None) -> Artifact:
         """The source's graph, populated again if what it depends on has changed."""
@@ -94,14 +110,16 @@ class Sources:
         def build(artifact: Artifact) -> None:
             read = reading or self._read(source)
             term = source_term(source.name)
-            own = source_kind(source.kind).populate(read.content, term, self._settings(source), self.cache)
+            own = source_kind(source.kind).populate(
+                read.content, term, self._settings(source), self.cache
+            )
             artifact.save(
                 concat([_provenance(source, read), own]),
                 unit=read.unit,
                 key=read.key,
                 read=read.records.num_rows,
                 sheets=[asdict(sheet) for sheet in read.sheets],
-                set_aside=[{"sheet": r.sheet, "row": r.row, "reason": r.reason} for r in read.set_aside],
+                set_aside=[row._asdict() for row in read.set_aside],
                 facts=read.facts,
             )
 
@@ -160,7 +178,7 @@ def _provenance(source: Source, reading: Reading[Any]) -> Triples:
     out.add([term], RDFS.label, literal(source.name))
     roles = [literal(role) for sheet in reading.sheets for role, at in sheet.columns.items() if at]
     out.add([term] * len(roles), CORE.hasColumn, roles)
-    unread = reading.set_aside
+    unread = [each for each in reading.set_aside if each.is_record]
     records = [individual("unread", term, each.sheet, each.row) for each in unread]
     out.add(records, RDF.type, CORE.UnreadRecord)
     out.add(records, CORE.source, term)

@@ -58,7 +58,9 @@ class SourceKind(Protocol[SettingsT, ContentT]):
     def settings(self, knowledge: Knowledge, options: Mapping[str, Any]) -> SettingsT:
         """All that this kind reads from the ontologies; the source is stale if its repr changes."""
 
-    def read(self, path: Path, settings: SettingsT, options: Mapping[str, Any]) -> Reading[ContentT]:
+    def read(
+        self, path: Path, settings: SettingsT, options: Mapping[str, Any]
+    ) -> Reading[ContentT]:
         """Read a file, quickly."""
 
     def populate(self, content: ContentT, source: str, settings: SettingsT, cache: Path) -> Triples:

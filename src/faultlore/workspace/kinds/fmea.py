@@ -34,13 +34,21 @@ class _Fmea:
         populating = read_settings(knowledge.graph, options["scheme"], knowledge.root)
         return _Settings(column_roles(knowledge.graph, "fmea"), populating)
 
-    def read(self, path: Path, settings: _Settings, options: Mapping[str, Any]) -> Reading[Worksheet]:
+    def read(
+        self, path: Path, settings: _Settings, options: Mapping[str, Any]
+    ) -> Reading[Worksheet]:
         worksheet = read_worksheet(path, settings.roles, read_options(options))
         keys = [repr(key) for key in row_keys(worksheet.rows)]
         values = [repr(replace(row, row=0)) for row in worksheet.rows]
+        facts = {
+            "encoding": worksheet.encoding,
+            "sheets left out": ", ".join(worksheet.skipped_sheets),
+        }
         return Reading(
             worksheet,
-            records=pa.table([keys, values], schema=pa.schema({"key": pa.string(), "values": pa.string()})),
+            records=pa.table(
+                [keys, values], schema=pa.schema({"key": pa.string(), "values": pa.string()})
+            ),
             key="item, failure mode, cause and effects",
             sheets=[
                 SheetLayout(
@@ -51,10 +59,12 @@ class _Fmea:
                 for sheet in worksheet.sheets
             ],
             set_aside=worksheet.set_aside,
-            facts={"encoding": worksheet.encoding} if worksheet.encoding else {},
+            facts={name: fact for name, fact in facts.items() if fact},
         )
 
-    def populate(self, content: Worksheet, source: str, settings: _Settings, cache: Path) -> Triples:
+    def populate(
+        self, content: Worksheet, source: str, settings: _Settings, cache: Path
+    ) -> Triples:
         return populate(content, source, settings.populating, cache)
 
 

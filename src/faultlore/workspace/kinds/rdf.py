@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from faultlore.ontology import read
-from faultlore.rdf.triples import Triples, distinct
+from faultlore.ontology import distinct, read
+from faultlore.rdf.triples import Triples
 from faultlore.workspace.kinds.base import Reading
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config

@@ -1,0 +1,5 @@
+"""`python -m faultlore`."""
+
+from faultlore.cli import main
+
+main()

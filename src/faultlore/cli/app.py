@@ -1,0 +1,78 @@
+"""The list of commands, and how their errors end the process."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from faultlore.cli import checking, demo, querying, reasoning, sources
+from faultlore.cli.output import note, say
+from faultlore.errors import InputError
+
+__all__ = ["app", "main"]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"faultlore {version('faultlore')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    context: typer.Context,
+    workspace: Annotated[
+        Path | None,
+        typer.Option("-w", "--workspace", help="The workspace; by default the current folder."),
+    ] = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a plant's FMEAs into one OWL knowledge graph, and reason over it.
+
+    Exit status: 0 fine, 1 findings or an inconsistent graph, 2 bad input or usage.
+    """
+    context.obj = workspace
+
+
+for _command in (
+    demo.demo,
+    checking.audit,
+    sources.init,
+    sources.add,
+    sources.remove,
+    sources.status,
+    checking.check,
+    checking.correct,
+    reasoning.reason,
+    reasoning.explain,
+    reasoning.rules,
+    querying.query,
+    querying.serve,
+    querying.export,
+):
+    app.command()(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command; bad input ends it with one message and status 2."""
+    try:
+        app(arguments, prog_name="faultlore")
+    except InputError as error:
+        note(f"error: {error}")
+        sys.exit(2)
+    except OSError as error:
+        note(f"error: {InputError(error.strerror or str(error), error.filename)}")
+        sys.exit(2)

@@ -1,0 +1,74 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from faultlore.errors import InputError
+
+if TYPE_CHECKING:
+    from faultlore.workspace import Workspace
+
+Format = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print results.")]
+FailOn = Annotated[
+    Literal["error", "warning", "info", "never"],
+    typer.Option(help="Exit with 1 if a finding has this level or a worse one."),
+]
+Report = Annotated[
+    Path | None,
+    typer.Option("-o", "--output", help="Also write .html, .xlsx, or a SHACL report as .ttl."),
+]
+ShowAll = Annotated[bool, typer.Option("--all", help="Print every finding, not the worst of each.")]
+SkipImports = Annotated[
+    bool, typer.Option("--skip-missing-imports", help="Go on without imports that are not found.")
+]
+Scheme = Annotated[
+    str | None,
+    typer.Option(help="The FMEA concept scheme: general (default), semiconductor or your own."),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="ROLE=HEADER", help="Read a role from this column."),
+]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="HEADER=VALUE", help="Keep only such rows; != leaves them out."),
+]
+Sheet = Annotated[str | None, typer.Option(help="Read only this sheet.")]
+Encoding = Annotated[str | None, typer.Option(help="The text encoding, if it is misjudged.")]
+FillBlanks = Annotated[
+    bool | None,
+    typer.Option(
+        "--fill-blanks/--no-fill-blanks", help="Read every blank cell as “the same as above”."
+    ),
+]
+
+
+def workspace_root(context: typer.Context) -> Path:
+    """The folder that -w names, or the current one."""
+    return Path(context.obj or ".")
+
+
+def open_workspace(context: typer.Context, skip_missing_imports: bool = False) -> "Workspace":
+    """The workspace that the command is for."""
+    from faultlore.workspace import Workspace
+
+    return Workspace(workspace_root(context), skip_missing_imports=skip_missing_imports)
+
+
+def source_options(columns: Sequence[str] | None, **others: Any) -> dict[str, Any]:
+    """The options that were given, as they are saved with a source."""
+    for column in columns or ():
+        if "=" not in column:
+            raise InputError(f"--column takes ROLE=HEADER, such as cause=Why, not {column!r}")
+    pairs = [[part.strip() for part in column.split("=", 1)] for column in columns or ()]
+    given = {"columns": pairs or None, **others}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def refuse_overwriting(output: Path | None, inputs: Sequence[Path]) -> None:
+    """Keep -o from destroying a file that the command reads."""
+    if output and output.exists() and any(i.exists() and output.samefile(i) for i in inputs):
+        raise InputError("is also an input; write to another file", output)

@@ -1,0 +1,190 @@
+"""reason, explain and rules."""
+
+import os.path
+import shlex
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from faultlore.cli import options
+from faultlore.cli.output import counted, note, print_json, say
+from faultlore.errors import InputError
+
+if TYPE_CHECKING:
+    from faultlore.workspace.explanation import Step
+
+__all__ = ["explain", "reason", "rules"]
+
+_SHOWN = 10
+_DEEPEST = 60
+
+_Files = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[FILE...]", help="Use just these and their imports, not the workspace."
+    ),
+]
+
+
+def reason(
+    context: typer.Context,
+    files: _Files = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="Write asserted and inferred triples here."),
+    ] = None,
+    engine: Annotated[
+        Literal["duckdb", "pellet", "hermit"],
+        typer.Option(help="duckdb: OWL 2 RL and SWRL. The others: OWL 2 DL, on Java."),
+    ] = "duckdb",
+    tautologies: Annotated[
+        bool, typer.Option("--tautologies", help="Keep what is true of everything.")
+    ] = False,
+    time_limit: Annotated[float, typer.Option(min=0, help="Seconds for a Java engine.")] = 300,
+    skip_missing_imports: options.SkipImports = False,
+    format_: options.Format = "text",
+) -> None:
+    """Work out what follows from the workspace, or from ontology files."""
+    from faultlore.ontology import check_writable
+    from faultlore.workspace import reason_files
+
+    options.refuse_overwriting(output, files or ())
+    if output:
+        check_writable(output)
+    if files:
+        reasoned = reason_files(
+            files,
+            engine=engine,
+            tautologies=tautologies,
+            skip_missing_imports=skip_missing_imports,
+            time_limit=time_limit,
+        )
+    else:
+        from faultlore.workspace.exports import check_output
+
+        workspace = options.open_workspace(context, skip_missing_imports)
+        if output:
+            check_output(workspace.snapshot(), output)
+        reasoned = workspace.reason(engine, tautologies=tautologies, time_limit=time_limit)
+    if output:
+        reasoned.write(output)
+    _warn(reasoned.outcome)
+    if format_ == "json":
+        print_json(reasoned.outcome)
+    else:
+        _print_outcome(reasoned.outcome)
+    if not reasoned.consistent:
+        raise typer.Exit(1)
+
+
+def _warn(outcome: dict[str, Any]) -> None:
+    for warning in outcome["warnings"]:
+        note(f"warning: {warning}")
+    for rule in outcome["skipped_rules"]:
+        note(f"warning: skipped the rule “{rule['name']}”: {rule['reason']}")
+    if unused := outcome["unused_axioms"]:
+        note(f"warning: {counted(len(unused), 'axioms')} outside OWL 2 RL, not used in full")
+        examples = {axiom["kind"]: axiom["text"] for axiom in reversed(unused)}
+        for kind, count in Counter(axiom["kind"] for axiom in unused).most_common():
+            note(f"  {count:,} × {kind}, such as: {examples[kind]}")
+        note("  --format json lists them all; --engine hermit uses them.")
+
+
+def _print_outcome(outcome: dict[str, Any]) -> None:
+    counts = f"{outcome['asserted']:,} triples asserted, {outcome['inferred']:,} inferred."
+    say(f"{'Consistent' if outcome['consistent'] else 'Inconsistent'}: {counts}", bold=True)
+    for violation in outcome["violations"][:_SHOWN]:
+        say(f"{violation['text']} ({violation['rule']})", fg="red")
+        for culprit in violation["culprits"]:
+            say(f"  {culprit}")
+    if outcome["violations"]:
+        say("`faultlore explain`, with the same files, traces these to what was stated.")
+    for empty in outcome["unsatisfiable"]:
+        say(f"Unsatisfiable class: {empty['text']} {empty['term']}", fg="red")
+
+
+def explain(
+    context: typer.Context,
+    what: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE...] [ID | SUBJECT PROPERTY OBJECT]",
+            help="Terms are IRIs, prefixed or local names, labels or values. "
+            "With no id or fact, the inconsistency is explained.",
+        ),
+    ] = None,
+    skip_missing_imports: options.SkipImports = False,
+    format_: options.Format = "text",
+) -> None:
+    """Print the proof of a finding, a fact or an inconsistency."""
+    files = [name for name in what or () if _is_file(name)]
+    names = [name for name in what or () if name not in files]
+    if len(names) == 1:
+        try:
+            names = shlex.split(names[0].removesuffix(" ."))
+        except ValueError as error:
+            raise InputError(f"cannot read {names[0]!r}: {error}") from error
+    if files:
+        from faultlore.workspace import explain_files
+
+        steps = explain_files(files, names, skip_missing_imports=skip_missing_imports)
+    else:
+        steps = options.open_workspace(context, skip_missing_imports).explain(*names)
+    proofs = [_without_repeats(step, set(), 0) for step in steps]
+    if format_ == "json":
+        print_json({"proofs": proofs})
+        return
+    for proof in proofs:
+        _print_step(proof, "", "")
+
+
+def _is_file(name: str) -> bool:
+    return "." in name and os.path.isfile(name)  # noqa: PTH113 (a long literal is no error here)
+
+
+def _without_repeats(step: "Step", proved: set[object], depth: int) -> "Step":
+    """A proof that reuses its parts would grow exponentially as a tree."""
+    if step.premises and step.triple and step.triple in proved:
+        return replace(step, reason="as above", premises=())
+    if step.premises and depth == _DEEPEST:
+        return replace(step, reason=f"{step.reason}; explain this one to go on", premises=())
+    proved.add(step.triple)
+    premises = tuple(_without_repeats(premise, proved, depth + 1) for premise in step.premises)
+    return replace(step, premises=premises)
+
+
+def _print_step(step: "Step", branch: str, indent: str) -> None:
+    say(f"{branch}{step.statement}  ", nl=False, bold=not branch)
+    say(f"[{step.reason}]", dim=True)
+    for at, premise in enumerate(step.premises, 1):
+        twig, below = ("└─ ", "   ") if at == len(step.premises) else ("├─ ", "│  ")
+        _print_step(premise, indent + twig, indent + below)
+
+
+def rules(
+    context: typer.Context,
+    files: _Files = None,
+    skip_missing_imports: options.SkipImports = False,
+    format_: options.Format = "text",
+) -> None:
+    """Print the SWRL rules as `a ^ b -> c`, as a .swrl file holds them."""
+    from faultlore.ontology import load
+    from faultlore.rdf.graph import Graph
+    from faultlore.rdf.terms import PREFIXES
+    from faultlore.reason import format_rule, read_rules
+
+    if files:
+        loaded = load(files, skip_missing_imports=skip_missing_imports)
+    else:
+        loaded = options.open_workspace(context, skip_missing_imports).snapshot().knowledge.loaded
+    prefixes = {**loaded.prefixes, **PREFIXES}
+    found = sorted((r.name, format_rule(r, prefixes)) for r in read_rules(Graph(loaded.triples)))
+    if format_ == "json":
+        print_json({"rules": [{"name": name, "rule": text} for name, text in found]})
+        return
+    for name, text in found:
+        say(f"{name}: {text}")
+        say()

@@ -1,0 +1,37 @@
+"""A query's answer as Python values."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import pyoxigraph as ox
+
+from faultlore.store.index import Answer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = ["table_of", "to_frame"]
+
+
+def table_of(answer: ox.QuerySolutions | ox.QueryTriples) -> tuple[list[str], Iterator[list[Any]]]:
+    """The column names, and rows of terms; an unbound variable is None."""
+    if isinstance(answer, ox.QueryTriples):
+        return ["subject", "predicate", "object"], (list(triple) for triple in answer)
+    return [variable.value for variable in answer.variables], (list(row) for row in answer)
+
+
+def to_frame(answer: Answer) -> "pd.DataFrame | bool":
+    """Numbers, dates and booleans as Python has them, and IRIs as text."""
+    if isinstance(answer, ox.QueryBoolean):
+        return bool(answer)
+    import pandas as pd
+    import rdflib
+
+    def value(term: Any) -> Any:
+        if not isinstance(term, ox.Literal):
+            return getattr(term, "value", None)
+        found = rdflib.Literal(term.value, datatype=term.datatype.value).toPython()
+        return str(found) if isinstance(found, str) else found
+
+    names, rows = table_of(answer)
+    return pd.DataFrame([list(map(value, row)) for row in rows], columns=names)

@@ -1,0 +1,45 @@
+"""Takes decisions from a marked-up workbook into ontologies/corrections.ttl."""
+
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.fmea.rows import scheme_classes
+from faultlore.link.corrections import acceptance, class_correction, recorded
+from faultlore.ontology import read, write
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.terms import FMEA, literal, local_name
+from faultlore.report import read_corrections
+from faultlore.shipped import SHIPPED
+from faultlore.workspace.knowledge import Knowledge
+
+__all__ = ["record_corrections"]
+
+_CORRECTIONS = Path("ontologies", "corrections.ttl")
+
+
+def record_corrections(knowledge: Knowledge, workbook: Path) -> tuple[int, int]:
+    """Record all of the workbook's decisions or none; returns how many of each kind it has."""
+    decisions, graph = read_corrections(workbook), knowledge.graph
+    statements = []
+    for text, scheme_name, names in decisions.classes:
+        schemes = graph.subjects(FMEA.schemeName, literal(scheme_name))
+        if not schemes:
+            raise InputError(f"this workspace has no concept scheme {scheme_name!r}", workbook)
+        classes = [_class_named(graph, schemes[0], name, workbook) for name in names]
+        statements += class_correction(text, schemes[0], classes)
+    for finding, reason in decisions.accepted:
+        statements += acceptance(finding, reason)
+    if statements:
+        file = knowledge.root / _CORRECTIONS
+        earlier = read(file if file.exists() else SHIPPED / _CORRECTIONS)
+        write(recorded(earlier.triples, statements), file, earlier.prefixes)
+    return len(decisions.classes), len(decisions.accepted)
+
+
+def _class_named(graph: Graph, scheme: str, name: str, workbook: Path) -> str:
+    classes = scheme_classes(graph, scheme)
+    for term in classes:
+        if name.casefold() in (local_name(term).casefold(), graph.label(term).casefold()):
+            return term
+    known = ", ".join(map(local_name, classes))
+    raise InputError(f"{name!r} is not a class of the scheme; there are {known}", workbook)

@@ -1,0 +1,29 @@
+"""The example plant."""
+
+import shutil
+import tomllib
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.shipped import SHIPPED
+from faultlore.workspace.sources import Receipt
+from faultlore.workspace.workspace import Workspace
+
+__all__ = ["build_example"]
+
+_EXAMPLE = SHIPPED / "examples" / "plant"
+_SOURCES = "plant.toml"
+
+
+def build_example(folder: Path) -> tuple[Workspace, list[Receipt]]:
+    """Make the example's workspace in an empty folder; over an earlier one, edits are kept."""
+    if folder.exists() and any(folder.iterdir()) and not (folder / _SOURCES).exists():
+        raise InputError("is not empty; name a new folder for the example", folder)
+    for file in sorted(_EXAMPLE.rglob("*.*"), key=lambda file: file.name != _SOURCES):
+        copy = folder / file.relative_to(_EXAMPLE)
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    workspace = Workspace.create(folder)
+    sources = tomllib.loads((_EXAMPLE / _SOURCES).read_text("utf-8"))["source"]
+    return workspace, [workspace.add(s["kind"], folder / s["file"])[0] for s in sources]

@@ -1,0 +1,95 @@
+"""Why a fact holds, a finding was reported or a graph is inconsistent, in labels."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from faultlore.errors import InputError
+from faultlore.rdf.expressions import describing, worded
+from faultlore.rdf.provenance import locate
+from faultlore.rdf.triples import Triples, concat
+from faultlore.reason import Proof, Prover, Violation, describe_rule
+from faultlore.workspace.naming import resolve_triple
+
+__all__ = ["Explainer", "Step"]
+
+Triple = tuple[str, str, str]
+_MOST_VIOLATIONS = 5
+
+
+@dataclass(frozen=True)
+class Step:
+    """A statement, why it holds, and the statements that it rests on."""
+
+    statement: str
+    reason: str
+    premises: tuple["Step", ...] = ()
+    triple: Triple | None = None
+
+
+@dataclass(frozen=True)
+class Explainer:
+    """Finds proofs in a closure and words them."""
+
+    asserted: Triples
+    inferred: Triples
+    prefixes: Mapping[str, str]
+    file_of: Callable[[str, str, str], str | None]
+    """The file that asserts a triple, if one is known."""
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.asserted, self.inferred)
+
+    def named(self, names: Sequence[str], also: Sequence[Triples] = ()) -> list[Triple]:
+        """The triples that a subject, property and object, as a person writes them, can mean."""
+        return resolve_triple(concat([self.asserted, self.inferred, *also]), names, self.prefixes)
+
+    def facts(self, triples: Sequence[Triple]) -> list[Step]:
+        """The proofs of those triples that hold."""
+        return self._worded([proof for t in triples if (proof := self._prover.prove(t))])
+
+    def inconsistency(self, violations: Sequence[Mapping[str, Any]]) -> list[Step]:
+        """The proofs of the first few contradictions."""
+        if not violations:
+            cause = (
+                "the graph is consistent; give a finding's id, or a subject, property and object"
+            )
+            raise InputError(cause)
+        steps = []
+        for each in violations[:_MOST_VIOLATIONS]:
+            violation = Violation(each["rule"], tuple(map(tuple, each["triples"])))
+            premises = self._worded(self._prover.prove_violation(violation).premises)
+            steps.append(Step(f"Contradiction: {each['text']}", each["rule"], tuple(premises)))
+        return steps
+
+    def _worded(self, proofs: Sequence[Proof]) -> list[Step]:
+        order = list(_premises_first(proofs))
+        graph = describing(self.asserted, {term for proof in order for term in proof.triple})
+        steps: dict[Triple, Step] = {}
+        for proof in order:
+            if proof.rule:
+                meaning = describe_rule(proof.rule)
+                reason = f"by {proof.rule}" + (f": {meaning}" if meaning != proof.rule else "")
+            else:
+                origin = self.file_of(*proof.triple) or str(locate(graph, proof.triple[0]))
+                reason = f"stated in {origin}" if origin else "stated"
+            premises = tuple(steps[premise.triple] for premise in proof.premises)
+            steps[proof.triple] = Step(worded(graph, proof.triple), reason, premises, proof.triple)
+        return [steps[proof.triple] for proof in proofs]
+
+
+def _premises_first(proofs: Sequence[Proof]) -> Iterator[Proof]:
+    """Each fact once; without recursion, since a chain of any length can be a proof."""
+    done: set[Triple] = set()
+    pending = [(proof, False) for proof in proofs]
+    while pending:
+        proof, is_ready = pending.pop()
+        if proof.triple in done:
+            continue
+        if is_ready:
+            done.add(proof.triple)
+            yield proof
+        else:
+            pending += [(proof, True), *((premise, False) for premise in proof.premises)]

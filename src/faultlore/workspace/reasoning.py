@@ -1,0 +1,129 @@
+"""Reasoning with any engine, over files or over a workspace's graph."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from faultlore.ontology import load, write
+from faultlore.ontology.columns import stack, without
+from faultlore.rdf.expressions import describing, worded
+from faultlore.rdf.terms import OWL
+from faultlore.rdf.triples import Triples
+from faultlore.reason import Closure, describe_rule, reason
+
+__all__ = ["Engine", "Reasoned", "outcome_of", "reason_files", "reason_over"]
+
+Engine = Literal["duckdb", "pellet", "hermit"]
+DEFAULT_TIME_LIMIT = 300.0
+_MOST_VIOLATIONS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Reasoned:
+    """What reasoning came to; `outcome` is plain data, with its triples already in words."""
+
+    outcome: dict[str, Any]
+    given: Triples = field(repr=False)
+    prefixes: Mapping[str, str] = field(repr=False)
+    fetch_inferred: Callable[[], Triples] = field(repr=False)
+
+    @property
+    def consistent(self) -> bool:
+        """Whether no contradiction was found."""
+        return bool(self.outcome["consistent"])
+
+    @cached_property
+    def inferred(self) -> Triples:
+        """The triples that follow and were not asserted."""
+        return self.fetch_inferred()
+
+    def write(self, path: Path) -> None:
+        """Write the asserted and inferred triples in the syntax of the extension."""
+        # The imported triples are all there, so a reader need not look for their files.
+        write(stack([without(self.given, "p", OWL.imports), self.inferred]), path, self.prefixes)
+
+
+def reason_files(
+    files: Iterable[Path | str],
+    *,
+    engine: Engine = "duckdb",
+    tautologies: bool = False,
+    skip_missing_imports: bool = False,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+) -> Reasoned:
+    """Reason over ontology files and their imports, with no workspace."""
+    loaded = load(files, skip_missing_imports=skip_missing_imports)
+    reasoned = reason_over(loaded.triples, loaded.prefixes, engine, tautologies, time_limit)
+    reasoned.outcome["warnings"] += [f"Went on without {each}." for each in loaded.missing]
+    return reasoned
+
+
+def reason_over(
+    triples: Triples,
+    prefixes: Mapping[str, str],
+    engine: Engine,
+    tautologies: bool,
+    time_limit: float,
+) -> Reasoned:
+    """Reason over a graph; the time limit is for the Java engines."""
+    if engine == "duckdb":
+        closure = reason(triples, tautologies=tautologies)
+        return Reasoned(outcome_of(closure, triples), triples, prefixes, lambda: closure.inferred)
+    from faultlore.reason.java import reason_with_java
+
+    found = reason_with_java(triples, engine, time_limit)
+    graph = describing(triples, found.unsatisfiable)
+    outcome = {
+        "consistent": found.consistent,
+        "asserted": found.asserted,
+        "inferred": found.inferred_count,
+        # The Java engines do not say why; ours does, where the cause is within OWL 2 RL.
+        "violations": [] if found.consistent else _violations(reason(triples), triples),
+        "unsatisfiable": [{"term": t, "text": graph.label(t)} for t in found.unsatisfiable],
+        "unused_axioms": [],
+        "skipped_rules": [],
+        "warnings": list(found.warnings),
+    }
+    return Reasoned(outcome, triples, prefixes, lambda: found.inferred)
+
+
+def outcome_of(closure: Closure, triples: Triples) -> dict[str, Any]:
+    """All that the engine has to say about a graph, but for the inferred triples."""
+    unused = [tuple(axiom.triple) for axiom in closure.unused_axioms]
+    graph = describing(triples, [*closure.unsatisfiable, *_terms(unused)])
+    return {
+        "consistent": closure.consistent,
+        "asserted": closure.asserted,
+        "inferred": closure.inferred_count,
+        "violations": _violations(closure, triples),
+        "unsatisfiable": [{"term": t, "text": graph.label(t)} for t in closure.unsatisfiable],
+        "unused_axioms": [
+            {"kind": axiom.kind, "triple": axiom.triple, "text": worded(graph, axiom.triple)}
+            for axiom in closure.unused_axioms
+        ],
+        "skipped_rules": [
+            {"name": rule.name, "kind": rule.kind, "reason": rule.reason}
+            for rule in closure.skipped_rules
+        ],
+        "warnings": [],
+    }
+
+
+def _violations(closure: Closure, triples: Triples) -> list[dict[str, Any]]:
+    violations = closure.violations[:_MOST_VIOLATIONS]
+    graph = describing(triples, _terms([t for each in violations for t in each.triples]))
+    return [
+        {
+            "rule": each.rule,
+            "text": describe_rule(each.rule),
+            "triples": each.triples,
+            "culprits": [worded(graph, triple) for triple in each.triples],
+        }
+        for each in violations
+    ]
+
+
+def _terms(triples: Sequence[Sequence[str]]) -> list[str]:
+    return [term for triple in triples for term in triple]

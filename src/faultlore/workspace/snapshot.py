@@ -1,0 +1,158 @@
+"""One state of a workspace, and the stages that lead from its sources to its answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from faultlore.link.corrections import accept, apply_corrections, class_corrections
+from faultlore.ontology import distinct
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.triples import Triples, concat
+from faultlore.store.index import Index, build_index
+from faultlore.store.manifest import Source
+from faultlore.store.stages import Artifact
+from faultlore.validate.findings import Finding, worst_first
+from faultlore.validate.graphs import finding_triples
+from faultlore.validate.shapes import Shapes
+from faultlore.workspace.knowledge import Knowledge
+from faultlore.workspace.sources import Sources
+
+__all__ = ["STAGES", "Snapshot"]
+
+STAGES = ("link", "reason", "validate", "index")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Each answer runs the stages that it needs, unless their results are stored."""
+
+    sources: Sequence[Source]
+    reader: Sources
+    validator: str
+
+    @property
+    def knowledge(self) -> Knowledge:
+        """The ontologies, rules and shapes."""
+        return self.reader.knowledge
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        """The shapes as one graph."""
+        return Shapes(self.knowledge.shapes)
+
+    @cached_property
+    def data(self) -> Triples:
+        """The sources' individuals, corrected and linked."""
+        return self._stage("link").triples()
+
+    @cached_property
+    def asserted(self) -> Triples:
+        """The ontologies, rules and individuals; a triple may repeat."""
+        return concat([self.knowledge.loaded.triples, self.data])
+
+    @cached_property
+    def inferred(self) -> Triples:
+        """What the reasoner added."""
+        return self._stage("reason").triples()
+
+    @cached_property
+    def outcome(self) -> dict[str, Any]:
+        """The reasoner's counts and complaints."""
+        return dict(self._stage("reason").notes())
+
+    @cached_property
+    def concluded(self) -> Triples:
+        """What the shapes' rules added, such as verdicts."""
+        return self._stage("validate").triples()
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """All findings, worst first, accepted ones too."""
+        stored = self._stage("validate").notes()["findings"]
+        return [Finding.from_json(finding) for finding in stored]
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Look-ups in all that is asserted, inferred or concluded."""
+        return Graph(concat([self.asserted, self.inferred, self.concluded]))
+
+    @cached_property
+    def index(self) -> Index:
+        """The SPARQL index."""
+        return Index(self._stage("index").folder / "oxigraph", self.knowledge.prefixes)
+
+    def stale(self) -> list[str]:
+        """The stages that have no stored result, found without running any."""
+        graphs = [self.reader.find(source) for source in self.sources]
+        if not all(graphs):
+            return ["read", *STAGES]
+        before: object = sorted(graph.key for graph in graphs if graph)
+        for at, stage in enumerate(STAGES):
+            found = self.reader.stages.find(stage, (before, self._reads(stage)))
+            if found is None:
+                return list(STAGES[at:])
+            before = found.key
+        return []
+
+    @cached_property
+    def _source_graphs(self) -> list[Artifact]:
+        return [self.reader.graph(source) for source in self.sources]
+
+    @cached_property
+    def _artifacts(self) -> dict[str, Artifact]:
+        return {}
+
+    def _stage(self, stage: str) -> Artifact:
+        if stage not in self._artifacts:
+            at = STAGES.index(stage)
+            before = (
+                self._stage(STAGES[at - 1]).key
+                if at
+                else sorted(graph.key for graph in self._source_graphs)
+            )
+            build = (self._link, self._reason, self._validate, self._index)[at]
+            inputs = (before, self._reads(stage))
+            self._artifacts[stage] = self.reader.stages.run(stage, inputs, build)
+        return self._artifacts[stage]
+
+    def _reads(self, stage: str) -> object:
+        """What a stage depends on besides the stage before it."""
+        match stage:
+            case "link":
+                return class_corrections(self.knowledge.graph)
+            case "reason":
+                return self.knowledge.key
+            case "validate":
+                return self.knowledge.shapes_key, self.validator
+        return None
+
+    def _link(self, artifact: Artifact) -> None:
+        from faultlore.link.cycles import find_cycles
+
+        read = concat(graph.triples() for graph in self._source_graphs)
+        data = apply_corrections(read, class_corrections(self.knowledge.graph))
+        artifact.save(concat([data, find_cycles(data)]))
+
+    def _reason(self, artifact: Artifact) -> None:
+        from faultlore.reason import reason
+        from faultlore.workspace.reasoning import outcome_of
+
+        closure = reason(self.asserted, skip_unsafe=True)
+        artifact.save(closure.inferred, **outcome_of(closure, self.asserted))
+
+    def _validate(self, artifact: Artifact) -> None:
+        from faultlore.link.repairs import with_repairs
+        from faultlore.validate.validation import validate
+        from faultlore.workspace.problems import knowledge_findings
+
+        graph = Graph(concat([self.asserted, self.inferred]))
+        validation = validate(graph, self.shapes, self.validator)
+        findings = with_repairs(validation.findings, graph.extended(validation.conclusions))
+        findings += knowledge_findings(self.knowledge, self.outcome)
+        findings = worst_first(accept(findings, self.knowledge.graph))
+        artifact.save(validation.conclusions, findings=[vars(finding) for finding in findings])
+
+    def _index(self, artifact: Artifact) -> None:
+        derived = concat([self.inferred, self.concluded, finding_triples(self.findings)])
+        build_index(artifact.folder / "oxigraph", distinct(self.asserted), derived)

@@ -1,0 +1,163 @@
+"""A folder of ontologies, rules, shapes and sources, and all that can be done with it."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from faultlore.errors import InputError
+from faultlore.store.manifest import Manifest, Source
+from faultlore.store.stages import Stages
+from faultlore.validate.findings import Finding
+from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS, Knowledge
+from faultlore.workspace.layout import CONFIG, STORE, lay_out, read_config
+from faultlore.workspace.snapshot import Snapshot
+from faultlore.workspace.sources import Receipt, Sources, stage_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from faultlore.fmea.audit import Audit
+    from faultlore.workspace.explanation import Step
+    from faultlore.workspace.reasoning import Engine, Reasoned
+
+__all__ = ["Workspace"]
+
+
+class Workspace:
+    """Every method first redoes what an edit or a new source has outdated, and no more."""
+
+    def __init__(self, root: Path | str = ".", *, skip_missing_imports: bool = False) -> None:
+        self.root = Path(root).resolve()
+        read_config(self.root)
+        self._skip_missing_imports = skip_missing_imports
+        self._manifest = Manifest(self.root / STORE)
+        self._stages = Stages(self.root / STORE / "stages", self._manifest.lock)
+
+    @classmethod
+    def create(cls, root: Path | str) -> Self:
+        """Make a workspace, or refresh the unedited shipped files of one."""
+        lay_out(Path(root))
+        return cls(root)
+
+    @classmethod
+    @contextmanager
+    def temporary(cls) -> Iterator[Self]:
+        """A workspace that is deleted afterwards."""
+        with tempfile.TemporaryDirectory(prefix="faultlore-") as folder:
+            yield cls.create(folder)
+
+    @staticmethod
+    def exists(root: Path | str) -> bool:
+        """Whether the folder is a workspace."""
+        return Path(root, CONFIG).is_file()
+
+    @property
+    def stages_run(self) -> list[str]:
+        """The stages that this object has had to run, in order."""
+        return self._stages.ran
+
+    def inputs(self) -> list[Path]:
+        """The files in the workspace that its answers depend on."""
+        folders = (self.root / folder for folder in KNOWLEDGE_FOLDERS)
+        knowledge = [file for folder in folders for file in folder.rglob("*.*")]
+        return [self.root / CONFIG, self._manifest.file, *knowledge]
+
+    def snapshot(self) -> Snapshot:
+        """The workspace as it is now."""
+        return Snapshot(self._manifest.sources(), self._reader(), read_config(self.root).validator)
+
+    def add(self, kind: str, *files: Path | str, **options: Any) -> list[Receipt]:
+        """Add all the files or none; the options are saved with each."""
+        reader, config = self._reader(), read_config(self.root)
+        with self._manifest.editing() as sources:
+            return [reader.add(sources, kind, Path(file), options, config) for file in files]
+
+    def remove(self, *names: Path | str) -> list[str]:
+        """Remove sources by name or by the path that they were added from."""
+        with self._manifest.editing() as sources:
+            gone = list({s.name: s for s in (_named(sources, name) for name in names)}.values())
+            sources[:] = [source for source in sources if source not in gone]
+        for source in gone:
+            self._stages.forget(stage_of(source))
+        return [source.name for source in gone]
+
+    def status(self) -> dict[str, Any]:
+        """The sources, and the stages that the next command would have to run."""
+        snapshot = self.snapshot()
+        return {
+            "workspace": str(self.root),
+            "sources": [snapshot.reader.status(source) for source in snapshot.sources],
+            "stale": snapshot.stale(),
+        }
+
+    def reason(
+        self, engine: "Engine" = "duckdb", *, tautologies: bool = False, time_limit: float = 300
+    ) -> "Reasoned":
+        """The closure of the ontologies, rules and sources."""
+        from faultlore.workspace.reasoning import Reasoned, reason_over
+
+        snapshot = self.snapshot()
+        asserted, prefixes = snapshot.asserted, snapshot.knowledge.prefixes
+        if engine == "duckdb" and not tautologies:
+            return Reasoned(snapshot.outcome, asserted, prefixes, lambda: snapshot.inferred)
+        return reason_over(asserted, prefixes, engine, tautologies, time_limit)
+
+    def check(self, report: Path | str | None = None) -> list[Finding]:
+        """All findings, worst first; `report` is an .html, .xlsx or .ttl file to write."""
+        from faultlore.workspace.exports import write_report
+
+        snapshot = self.snapshot()
+        if report:
+            write_report(snapshot, Path(report))
+        return snapshot.findings
+
+    def audit(self, *names: Path | str, report: Path | str | None = None) -> "Audit":
+        """The findings, with the classified rows of these FMEA sources, or of all."""
+        from faultlore.workspace.audits import audit_of
+        from faultlore.workspace.exports import write_report
+
+        snapshot = self.snapshot()
+        if report:
+            write_report(snapshot, Path(report))
+        return audit_of(snapshot, [_named(snapshot.sources, name).name for name in names])
+
+    def correct(self, workbook: Path | str) -> tuple[int, int]:
+        """Record a marked-up workbook's decisions; returns how many classes and acceptances."""
+        from faultlore.workspace.correcting import record_corrections
+
+        with self._manifest.lock:
+            return record_corrections(self._reader().knowledge, Path(workbook))
+
+    def explain(self, *names: str) -> "list[Step]":
+        """Prove a finding by its id, a subject, property and object, or else the inconsistency."""
+        from faultlore.workspace.proofs import SnapshotProofs
+
+        return SnapshotProofs(self.snapshot()).explain(names)
+
+    def query(self, query: str) -> "pd.DataFrame | bool":
+        """Run SPARQL: a frame of Python values, or the answer to an ASK."""
+        from faultlore.store.answers import to_frame
+
+        return to_frame(self.snapshot().index.query(query))
+
+    def export(self, path: Path | str, *, inferred: bool = True, rules: bool = False) -> int:
+        """Write one ontology with its individuals, for Protégé; returns the number of triples."""
+        from faultlore.workspace.exports import write_ontology
+
+        return write_ontology(self.snapshot(), Path(path), inferred=inferred, rules=rules)
+
+    def _reader(self) -> Sources:
+        skips = self._skip_missing_imports or read_config(self.root).skip_missing_imports
+        knowledge = Knowledge(self.root, skip_missing_imports=skips)
+        return Sources(self._manifest, self._stages, knowledge, self.root / STORE / "cache")
+
+
+def _named(sources: Sequence[Source], name: Path | str) -> Source:
+    by_name = [source for source in sources if source.name == str(name)]
+    by_origin = [source for source in sources if source.origin == str(Path(name).resolve())]
+    if not (found := by_name or by_origin):
+        known = ", ".join(source.name for source in sources) or "none"
+        raise InputError(f"there is no source named {str(name)!r}; the sources are: {known}")
+    return found[0]
