@@ -10,7 +10,7 @@ Cells = list[str | None]
 
 
 def fill_blanks(
-    table: Table, dittos: Collection[str], always: bool
+    table: Table, unread: Collection[int], dittos: Collection[str], always: bool
 ) -> tuple[dict[int, Cells], list[SetAside]]:
     """Each row that states a failure, by its number and with its blanks filled; and the rest."""
 
@@ -29,6 +29,8 @@ def fill_blanks(
     above: Cells = [None] * len(table.cells)
     written = zip(*(column.to_pylist() for column in table.cells), strict=True)
     for number, given in zip(table.rows.tolist(), written, strict=True):
+        if number - 1 in unread:  # whatever this row continues is unknown
+            above = [None] * len(given)
         row: Cells = [
             upper or cell if cell and cell.casefold() in marks else cell
             for cell, upper in zip(given, above, strict=True)

@@ -86,7 +86,10 @@ def read_worksheet(
     rows: list[WorksheetRow] = []
     set_aside = list(found.set_aside)
     for table in found.tables:
-        records, left_out = fill_blanks(table, roles[0].kind_words.dittos, options.fill_blanks)
+        unread = {at.row for at in found.set_aside if at.sheet == table.sheet and at.is_record}
+        records, left_out = fill_blanks(
+            table, unread, roles[0].kind_words.dittos, options.fill_blanks
+        )
         if options.where and records:
             kept = apply_where(_as_table(table, records), options.where, path)
             records = {number: records[number] for number in kept.rows.tolist()}
@@ -112,7 +115,7 @@ def _as_table(table: Table, records: dict[int, Cells]) -> Table:
 
 
 def _rows(table: Table, records: dict[int, Cells]) -> Iterator[WorksheetRow]:
-    columns = list(zip(*records.values(), strict=True))
+    columns: list[Sequence[str | None]] = list(zip(*records.values(), strict=True))
 
     def one(role: str) -> Sequence[str | None]:
         own = table.columns.get(role)

@@ -1,1 +1,7 @@
-"""Pages and workbooks for people."""
+"""An audit as a page or a marked-up workbook, and the corrections that come back in one."""
+
+from faultlore.report.forms import Corrections, read_corrections
+from faultlore.report.page import write_page
+from faultlore.report.workbook import write_workbook
+
+__all__ = ["Corrections", "read_corrections", "write_page", "write_workbook"]

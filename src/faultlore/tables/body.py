@@ -11,6 +11,7 @@ from faultlore.tables.choosing import choose_columns
 from faultlore.tables.grid import Grid
 from faultlore.tables.headers import Header
 from faultlore.tables.matching import HeaderMatcher
+from faultlore.tables.misaligned import overflowing, shifted
 from faultlore.tables.table import SetAside, Table
 
 __all__ = ["cut_tables"]
@@ -22,47 +23,33 @@ def cut_tables(
     grid: Grid, headers: Sequence[Header], matcher: HeaderMatcher, unwanted: Collection[str]
 ) -> tuple[list[Table], list[SetAside]]:
     """The sheet's tables, and the rows under a header that none of them holds."""
-    reasons = dict(grid.unreadable)
-    title_block = set(grid.block(0, headers[0].start))
+    faults = dict(grid.unreadable)
     remarks: dict[int, str] = {}
+    title_block = set(grid.block(0, headers[0].start))
     runs: list[tuple[Header, list[NDArray[np.int64]]]] = []
     for header, after in zip(headers, [*headers[1:], None], strict=True):
         stop = after.start if after else len(grid.rows)
         while after and stop > header.stop and tuple(grid.cells(stop - 1)) in title_block:
             stop -= 1  # each printed page repeats the title block
-        positions = np.arange(header.stop, stop)
         if header.missing:
             reason = f"part of another table, headed in row {grid.rows[header.start]}"
             remarks |= dict.fromkeys(grid.rows[header.start : stop].tolist(), reason)
             continue
-        spilt, footer = _overflowing(grid, header, positions), _footer(grid, positions, matcher)
-        reasons |= {int(grid.rows[position]): reason for position, reason in spilt.items()}
-        remarks |= {int(grid.rows[position]): reason for position, reason in footer.items()}
-        positions = np.delete(positions, [position - header.stop for position in spilt | footer])
+        positions = np.arange(header.stop, stop)
+        faults |= overflowing(grid, header, positions)
+        remarks |= _footer(grid, positions, matcher)
+        positions = positions[~np.isin(grid.rows[positions], [*faults, *remarks])]
         if runs and runs[-1][0].texts == header.texts:
             runs[-1][1].append(positions)
         else:
             runs.append((header, [positions]))
-    tables = [_table(grid, header, np.concatenate(parts), unwanted) for header, parts in runs]
-    left_out = sorted((reasons | remarks).items())
+    tables = []
+    for header, parts in runs:
+        table = _table(grid, header, np.concatenate(parts), unwanted)
+        faults |= shifted(table, grid, matcher.roles)
+        tables.append(table.keep(~np.isin(table.rows, list(faults))))
+    left_out = sorted((faults | remarks).items())
     return tables, [SetAside(grid.name, row, why, row not in remarks) for row, why in left_out]
-
-
-def _overflowing(grid: Grid, header: Header, positions: NDArray[np.int64]) -> dict[int, str]:
-    """Rows of a text file with more fields than the header and than most other rows."""
-    if grid.name is not None or not len(positions):
-        return {}
-    width = int(grid.fields[header.start : header.stop].max())
-    if len(positions) > 2:
-        width = max(width, int(np.percentile(grid.fields[positions], 10)))
-    spills = np.zeros(len(grid.rows), dtype=bool)
-    for column in grid.columns[width:]:
-        spills |= column.is_valid().to_numpy(zero_copy_only=False)
-    return {
-        position: f"{grid.fields[position]} fields under a header of {width}; "
-        "put quotation marks around a cell that holds the separator"
-        for position in positions[spills[positions]].tolist()
-    }
 
 
 def _footer(grid: Grid, positions: NDArray[np.int64], matcher: HeaderMatcher) -> dict[int, str]:
@@ -70,9 +57,11 @@ def _footer(grid: Grid, positions: NDArray[np.int64], matcher: HeaderMatcher) ->
     found = {}
     for position in positions[-_FOOTER_ROWS:].tolist():
         row = grid.cells(position)
-        first = next(filter(None, row))
-        if matcher.closes_table(first) and (None in row or first.endswith(":")):
-            found[position] = f'a total, signature or note ("{first[:40]}")'
+        first, *rest = filter(None, row)
+        worded = sum(any(map(str.isalpha, cell)) for cell in rest)
+        is_label = first.endswith((":", "：")) or (None in row and worded < 3)
+        if is_label and matcher.closes_table(first):
+            found[int(grid.rows[position])] = f'a total, signature or note ("{first[:40]}")'
     return found
 
 

@@ -85,6 +85,6 @@ def _records(text: str, delimiter: str, unreadable: dict[int, str]) -> Iterator[
             yield []
         elif line.count('"') % 2:
             unreadable[row] = "a quotation mark opens a cell and nothing closes it"
-            yield []
+            yield [line]
         else:
             yield next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))

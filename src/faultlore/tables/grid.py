@@ -1,7 +1,7 @@
 """A sheet's cells as columns of text, before anything is known about their meaning."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from faultlore.errors import InputError
 from faultlore.tables.limits import MAX_CELL_LENGTH, check_area
 
-__all__ = ["Grid", "Merge", "build_grid", "column_letter"]
+__all__ = ["Grid", "Merge", "build_grid", "column_letter", "filled"]
 
 _BLANKS = " \t\r\n\v\f\xa0\u2007\u202f\u200b\u3000\ufeff\x1a"
 _BATCH = 500  # few rows alive at a time keeps the garbage collector quiet
@@ -62,6 +62,22 @@ class Grid:
         """The rows at some positions."""
         return list(zip(*(column[start:stop].to_pylist() for column in self.columns), strict=True))
 
+    def without_column(self, header: str) -> "Grid":
+        """The grid with every column emptied that has a cell with this text."""
+        own = [pc.any(pc.equal(column, header)).as_py() for column in self.columns]
+        if not any(own):
+            return self
+        blank = pa.nulls(len(self.rows), pa.string())
+        columns = [blank if drop else cells for drop, cells in zip(own, self.columns, strict=True)]
+        kept = np.logical_or.reduce(list(map(filled, columns)))
+        columns = [column.filter(kept) for column in columns]
+        return replace(self, rows=self.rows[kept], columns=columns, fields=self.fields[kept])
+
+
+def filled(cells: pa.Array) -> NDArray[np.bool_]:
+    """Which cells are not blank."""
+    return np.asarray(cells.is_valid())
+
 
 def column_letter(index: int) -> str:
     """What a spreadsheet calls the column at an index from 0."""
@@ -76,7 +92,7 @@ def build_grid(name: str | None, records: Iterable[Sequence[str]]) -> Grid:
     while batch := list(islice(records, _BATCH)):
         batches.append(pa.array(batch, pa.list_(pa.string())))
     lists = pa.concat_arrays(batches)
-    texts = pc.utf8_trim(lists.values, _BLANKS)
+    texts = pc.utf8_trim(pc.replace_substring(lists.values, "\r\n", "\n"), _BLANKS)
     lengths = pc.utf8_length(texts).to_numpy()
     offsets = lists.offsets.to_numpy().astype(np.int64)
     counts = np.diff(offsets)

@@ -12,10 +12,12 @@ from faultlore.tables.grid import Grid, column_letter
 from faultlore.tables.matching import HeaderMatcher, Match, Strength
 from faultlore.tables.words import squash
 
-__all__ = ["SEARCHED_ROWS", "Header", "HeaderFinder"]
+__all__ = ["Header", "HeaderFinder"]
 
 SEARCHED_ROWS = 200
 _TALLEST = 4
+_SAMPLED_ROWS = 3
+_LAST_ROWS = 60
 _WEIGHTS = {Strength.WEAK: 0.7, Strength.INSIDE: 0.5, Strength.WHOLE: 1.0}
 _FIGURE = re.compile(r"[\d\W]*\d[\d\W]*(T[\d\W]+Z?)?")
 
@@ -78,7 +80,9 @@ class HeaderFinder:
         )
         echoes = np.flatnonzero(shared >= min(2, len(texts))).tolist()
         headers, taken = [best], set(range(best.start, best.stop))
-        for header in self._ranked(sorted({*range(len(self._top)), *echoes})):
+        height = len(self._grid.rows)
+        last = range(max(height - _LAST_ROWS, 0), height)
+        for header in self._ranked(sorted({*range(len(self._top)), *echoes, *last})):
             span = range(header.start, header.stop)
             if taken.isdisjoint(span) and self._starts_table(header, best):
                 headers.append(header)
@@ -88,12 +92,27 @@ class HeaderFinder:
     def _starts_table(self, header: Header, best: Header) -> bool:
         if header.texts == best.texts:
             return True
-        if len(header.sure_roles) < 2:
+        if header.missing:
+            return header.start > best.start and self._starts_legend(header, best)
+        named = sum(bool(matches) for matches in header.matches)
+        if 2 * named < sum(map(bool, header.parts)) or len(header.sure_roles) < 3:
             return False
-        if header.start < best.start:  # a title block must not pass for a table
-            return not header.missing and header.score >= max(3, best.score / 2)
-        after_gap = self._grid.rows[header.start] > self._grid.rows[header.start - 1] + 1
-        return bool(after_gap) or (not header.missing and len(header.sure_roles) >= 3)
+        # Above the best header, a title block must not pass for a table.
+        return header.start > best.start or header.score >= best.score / 2
+
+    def _starts_legend(self, header: Header, best: Header) -> bool:
+        """Whether something else, such as a rating scale, begins here under the table."""
+        rows, used = self._grid.rows, [bool(parts) for parts in header.parts]
+        first = header.start - (sum(map(bool, self._row(header.start - 1))) == 1)  # its title
+        if rows[header.start] - rows[first - 1] <= header.start - first + 1:
+            return False  # no blank row sets it apart
+        if not header.sure_roles or any(map(_is_figure, header.texts)) or sum(used) < 2:
+            return False
+        below = self._grid.block(header.stop, header.stop + _SAMPLED_ROWS)
+        if not below or any(c and not u for row in below for c, u in zip(row, used, strict=True)):
+            return False
+        is_narrow = sum(used) <= sum(map(bool, best.parts)) / 2
+        return is_narrow or 3 * len(header.sure_roles) >= 2 * sum(used)
 
     def _ranked(self, starts: Sequence[int]) -> list[Header]:
         headers = [header for start in starts for header in self._starting_at(start)]

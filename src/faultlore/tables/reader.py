@@ -13,7 +13,12 @@ from faultlore.tables.roles import ColumnRole
 from faultlore.tables.table import ReadOptions, SetAside, Table, TableFile
 from faultlore.tables.where import apply_where
 
-__all__ = ["read_tables"]
+__all__ = ["ADDED_COLUMN", "ADDED_SHEETS", "read_tables"]
+
+# What a report adds to a user's workbook is never read as the user's own.
+ADDED_COLUMN = "faultlore findings"
+ADDED_SHEETS = "faultlore "
+_FULL_SCORE = 3.5
 
 _LISTED_HEADERS = 30
 
@@ -25,26 +30,36 @@ def read_tables(
     options = options or ReadOptions()
     _check_role_names(roles, options)
     grids, encoding = read_grids(path, options.encoding)
+    grids = [
+        grid.without_column(ADDED_COLUMN)
+        for grid in grids
+        if not (grid.name or "").startswith(ADDED_SHEETS)
+    ]
     matcher = HeaderMatcher(roles)
     unwanted = {role for role, header in options.columns if not header}
     tables: list[Table] = []
     set_aside: list[SetAside] = []
     seen: list[tuple[Grid, Header]] = []
+    finders = []
     for grid in _wanted_sheets(grids, options.sheet, path):
         finder = HeaderFinder(grid, matcher, options.columns)
-        if (best := finder.best()) is None:
-            continue
-        seen.append((grid, best))
-        if not best.missing:
-            try:
-                found, left_out = cut_tables(grid, finder.all_like(best), matcher, unwanted)
-            except InputError as error:
-                raise InputError(error.cause, path, _place(grid, best)) from None
-            if found := [table for table in found if not _lacking(roles, table)]:
-                tables += found
-                set_aside += left_out
+        if best := finder.best():
+            seen.append((grid, best))
+            finders.append(finder)
     if not seen:
         raise InputError("no header row found; put the columns' names above the records", path)
+    # A sheet of instructions or totals names a few of the columns too.
+    enough = min(_FULL_SCORE, max(0 if best.missing else best.score for _, best in seen) * 0.6)
+    for (grid, best), finder in zip(seen, finders, strict=True):
+        if best.missing or best.score < enough:
+            continue
+        try:
+            found, left_out = cut_tables(grid, finder.all_like(best), matcher, unwanted)
+        except InputError as error:
+            raise InputError(error.cause, path, _place(grid, best)) from None
+        if found := [table for table in found if not _lacking(roles, table)]:
+            tables += found
+            set_aside += left_out
     _check_found(seen, tables, roles, options, path)
 
     tables = [table for table in tables if len(table)] or tables[:1]
