@@ -1,6 +1,8 @@
+import json
 import os
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -25,5 +27,32 @@ def faultlore_process():
     def run(*arguments, **options):
         command = [Path(sys.executable).with_name("faultlore"), *map(str, arguments)]
         return subprocess.run(command, capture_output=True, text=True, **options)
+
+    return run
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def faultlore(capfd, monkeypatch, tmp_path):
+    """Runs the command line in this process, in an empty folder."""
+    from faultlore.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return Ran(ended.value.code or 0, *capfd.readouterr())
 
     return run

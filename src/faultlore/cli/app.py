@@ -65,6 +65,11 @@ for _command in (
 ):
     app.command()(_command)
 
+_train = typer.Typer(help="Train a model of your own.", no_args_is_help=True)
+_evaluate = typer.Typer(help="Score a model.", no_args_is_help=True)
+app.add_typer(_train, name="train")
+app.add_typer(_evaluate, name="evaluate")
+
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command; bad input ends it with one message and status 2."""

@@ -23,7 +23,7 @@ def query(
         typer.Option("--format", help="json, csv, tsv and xml are the W3C results formats."),
     ] = "text",
 ) -> None:
-    """Run a SPARQL query; the workspace's prefixes are already declared."""
+    """Run a SPARQL query; prefixes are already declared."""
     import pyoxigraph as ox
 
     from faultlore.store.answers import table_of

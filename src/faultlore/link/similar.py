@@ -8,7 +8,7 @@ from heapq import nlargest
 
 __all__ = ["SimilarTexts"]
 
-# A word's first five letters stand in for its stem; Chinese has no spaces, so pairs of characters do.
+# A word's first five letters stand in for its stem; in Chinese, pairs of characters do.
 _TOKEN = re.compile(r"(?=([\u3400-\u9fff]{2}))|([^\W\u3400-\u9fff]{1,5})[^\W\u3400-\u9fff]*")
 _MOST_CANDIDATES = 60
 

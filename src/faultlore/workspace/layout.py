@@ -1,4 +1,4 @@
-"""A workspace's folder: its settings, and its copies of the shipped ontologies, shapes and rules."""
+"""A workspace's folder: its settings, and its copies of the shipped files."""
 
 import hashlib
 import json
