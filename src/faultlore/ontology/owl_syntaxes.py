@@ -1,6 +1,7 @@
 """Reads the syntaxes that write axioms, not triples: OWL/XML, functional, Manchester and OBO."""
 
 import re
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from faultlore.errors import InputError
 from faultlore.ontology.columns import strings
 from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.owl_mapping import to_triples
-from faultlore.ontology.owl_xml import Node, parse_owl_xml
+from faultlore.ontology.owl_xml import BLANK_SCHEME, Node, parse_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed
 from faultlore.ontology.xml_text import plain_xml
 from faultlore.rdf.terms import PREFIXES, XSD
@@ -18,12 +19,13 @@ from faultlore.rdf.triples import SCHEMA
 
 __all__ = ["read_owl_text", "read_owl_xml"]
 
+_DEEPEST = 100
 _NAMES = {"ofn": "functional syntax", "omn": "Manchester syntax", "obo": "OBO"}
 # The OWL API knows these without a declaration, and writes built-ins with swrlb: undeclared.
 _IMPLIED = ("owl", "rdf", "rdfs", "swrlb", "xsd")
 _DECLARATION = {"ofn": "Prefix({}:=<{}>) ", "omn": "Prefix: {}: <{}> "}
 _PREFIX = r"Prefix\s*[:(]\s*([\w.-]*):\s*=?\s*<([^>]*)>"
-_BARE_PREFIX = re.compile(
+_TOKEN = re.compile(
     rf'"(?:[^"\\]|\\.)*"|{_PREFIX}|<[^\s>]*>|#.*|(?<![\w:.-])([\w.-]+):(?=[\s,)]|\Z)'
 )
 
@@ -40,8 +42,9 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
 
     prefixes = dict(re.findall(_PREFIX, source))
     if syntax in _DECLARATION:
+        _check_depth(source, path)
         implied = [name for name in _IMPLIED if name not in prefixes]
-        source = _expand_bare_prefixes(source.replace("\r\n", "\n"), prefixes)
+        source = _with_plain_iris(source.replace("\r\n", "\n"), prefixes)
         source = "".join(_DECLARATION[syntax].format(n, PREFIXES[n]) for n in implied) + source
     try:
         parsed = pyhornedowl.open_ontology_from_string(source, syntax)
@@ -67,11 +70,22 @@ def _parsed(ontology: Node, prefixes: dict[str, str], path: Path) -> Parsed:
     return Parsed(pa.table(list(columns), schema=SCHEMA), prefixes)
 
 
-def _expand_bare_prefixes(source: str, prefixes: dict[str, str]) -> str:
-    """The OWL API writes an IRI that is itself a namespace as `name:`; py-horned-owl refuses it."""
-    return _BARE_PREFIX.sub(
-        lambda found: f"<{prefixes[found[3]]}>" if found[3] in prefixes else found[0], source
-    )
+def _check_depth(source: str, path: Path) -> None:
+    """py-horned-owl recurses until the process dies."""
+    brackets = re.findall("[()]", _TOKEN.sub("", source))
+    if max(accumulate(1 if each == "(" else -1 for each in brackets), default=0) > _DEEPEST:
+        raise InputError(f"its brackets are nested more than {_DEEPEST} deep", path)
+
+
+def _with_plain_iris(source: str, prefixes: dict[str, str]) -> str:
+    """Respell two of the OWL API's IRIs that py-horned-owl refuses: `prefix:` and `<_:id>`."""
+
+    def respell(token: re.Match[str]) -> str:
+        if token[0].startswith("<_:"):
+            return token[0].replace("_:", BLANK_SCHEME, 1)
+        return f"<{prefixes[token[3]]}>" if token[3] in prefixes else token[0]
+
+    return _TOKEN.sub(respell, source)
 
 
 def _sort_out_atoms(ontology: Node) -> None:

@@ -8,8 +8,10 @@ from xml.parsers import expat
 from faultlore.errors import InputError
 from faultlore.rdf.terms import PREFIXES, RDF, literal
 
-__all__ = ["Node", "parse_owl_xml"]
+__all__ = ["BLANK_SCHEME", "Node", "parse_owl_xml"]
 
+BLANK_SCHEME = "x-blank:"
+"""Stands for `_:` where the OWL API has written a blank node as if it were an IRI."""
 _NOT_IN_IRIS = {code: quote(chr(code)) for code in (*range(33), *b'<>"{}|^`\\')}
 
 
@@ -74,11 +76,13 @@ class _Builder:
                 raise InputError(cause, self.path, f"line {node.line}")
             return self._iri(namespace + name)
         if "nodeID" in given:
-            return f"_:n{given['nodeID'].removeprefix('_:').encode().hex()}"
+            return self._iri(f"_:{given['nodeID']}")
         iri = given.get("IRI") or given.get("facet") or given.get("ontologyIRI")
         return self._iri(iri) if iri else ""
 
     def _iri(self, iri: str) -> str:
+        if iri.startswith(("_:", BLANK_SCHEME)):
+            return f"_:n{iri.rpartition(':')[2].encode().hex()}"
         if iri.startswith("#"):
             iri = self.base.partition("#")[0] + iri
         elif ":" not in iri:

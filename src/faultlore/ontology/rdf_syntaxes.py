@@ -63,6 +63,7 @@ def read_rdfxml(data: bytes, path: Path) -> Parsed:
         triples = _collect(parser, escape_iris=True)
         return Parsed(triples, prefixes)
 
+    data = data.replace(b'rdf:resource="_:genid', b'rdf:nodeID="genid')
     declarations = re.findall(rb"""xmlns:?([\w.-]*)\s*=\s*["']([^"']*)""", data[: 1 << 14])
     prefixes = {name.decode(): iri.decode() for name, iri in declarations}
     try:
@@ -91,6 +92,9 @@ def read_jsonld(stream: IO[bytes], path: Path) -> Parsed:
                 path,
             ) from None
         raise _refusal(error, "JSON-LD", path) from None
+    stream.seek(0)
+    if not len(triples) and b":" in stream.read():
+        raise InputError("is JSON, but holds no triples; JSON-LD needs an @context", path)
     return Parsed(triples, parser.prefixes)
 
 

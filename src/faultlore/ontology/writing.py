@@ -3,12 +3,10 @@
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.files import replacing
-from faultlore.ontology.owl_writers import write_owl
 from faultlore.ontology.rdf_writers import (
     Pieces,
     write_jsonld,
@@ -27,8 +25,6 @@ _WRITERS: dict[str, Callable[[Triples, Mapping[str, str]], Pieces]] = {
     ".owl": write_rdfxml,
     ".rdf": write_rdfxml,
     ".jsonld": write_jsonld,
-    ".owx": partial(write_owl, syntax="owx"),
-    ".ofn": partial(write_owl, syntax="ofn"),
 }
 # Each syntax allows more; these are allowed by all.
 _PREFIX_NAME = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")

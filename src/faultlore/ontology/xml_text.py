@@ -15,6 +15,7 @@ from faultlore.errors import InputError
 __all__ = ["PlainXml", "plain_xml"]
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
+_LATE_DECLARATION = re.compile(rb"(\s+)(<\?xml[^>]*>)")
 _ENTITY = re.compile(rb"&([^#;\s&]+);")
 _SPECIAL = re.compile(rb"<!(?:--.*?-->|\[CDATA\[(.*?)\]\]>)", re.DOTALL)
 _PREDEFINED = {b"amp", b"lt", b"gt", b"quot", b"apos"}
@@ -29,6 +30,8 @@ class PlainXml(NamedTuple):
 
 def plain_xml(data: bytes, path: Path, encoding: str | None = None) -> PlainXml:
     """Check and simplify XML; `encoding` overrides the one that it declares."""
+    if late := _LATE_DECLARATION.match(data):
+        data = late[2] + late[1] + data[late.end() :]
     if not encoding and (declared := _DECLARED_ENCODING.match(data)):
         encoding = declared[1].decode()
     if encoding and encoding.lower() not in ("utf-8", "utf8"):

@@ -6,16 +6,24 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
 
+from faultlore.ontology.columns import where
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.terms import OWL, RDF, RDFS
+from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL
+from faultlore.rdf.triples import Triples, from_rows
 
-__all__ = ["hermit_triples"]
+__all__ = ["equality_probe", "hermit_triples"]
 
 _AXIOM = re.compile(r"^(Sub|Equivalent|Type)(Class)?\w*\( (.*) \)$", re.MULTILINE)
 _ENTITY = re.compile(r"(ObjectInverseOf\( )?(<[^>]*>)")
 _INSTANCES = re.compile(r"^(<[^>]*>) \(known instances: (.*?) ?\| possible", re.MULTILINE)
 _PAIR = re.compile(r"\((<[^>]*>), (<[^>]*>)\)")
 _INVERSE = "^"
+_SAME = "<urn:faultlore:same>"
+_EQUATING_TYPES = (OWL.FunctionalProperty, OWL.InverseFunctionalProperty, SWRL.SameIndividualAtom)
+_EQUATING_PROPERTIES = (
+    *(OWL.sameAs, OWL.hasKey, OWL.oneOf, OWL.cardinality, OWL.qualifiedCardinality),
+    *(OWL.maxCardinality, OWL.maxQualifiedCardinality),
+)
 
 _Triple = tuple[str, str, str]
 
@@ -41,6 +49,13 @@ class _Hierarchy:
                     yield child, equivalent, parent
 
 
+def equality_probe(triples: Triples) -> Triples:
+    """HermiT prints no owl:sameAs; a new reflexive property holds between just the same pairs."""
+    can_equate = where(triples, "o", *_EQUATING_TYPES) or where(triples, "p", *_EQUATING_PROPERTIES)
+    kinds = (OWL.ObjectProperty, OWL.ReflexiveProperty) if can_equate else ()
+    return from_rows((_SAME, RDF.type, kind) for kind in kinds)
+
+
 def hermit_triples(output: str, asserted: Graph) -> Iterator[_Triple]:
     """Hierarchies, types and property values; some terms are not IRIs and are to be dropped."""
     classes, properties = _Hierarchy(), _Hierarchy()
@@ -49,7 +64,7 @@ def hermit_triples(output: str, asserted: Graph) -> Iterator[_Triple]:
         terms = [_INVERSE * bool(inverse) + iri for inverse, iri in _ENTITY.findall(arguments)]
         if kind == "Type":
             types.append(terms)
-        elif len(terms) > 1:
+        elif len(terms) > 1 and _SAME not in terms:
             for child, parent in [terms] if kind == "Sub" else permutations(terms, 2):
                 (classes if of_classes else properties).parents[child].add(parent)
 
@@ -59,6 +74,7 @@ def hermit_triples(output: str, asserted: Graph) -> Iterator[_Triple]:
         yield from ((individual, RDF.type, each) for each in classes.above(direct))
 
     values = {name: _PAIR.findall(pairs) for name, pairs in _INSTANCES.findall(output)}
+    values[OWL.sameAs] = values.pop(_SAME, [])
     for name in asserted.subjects(RDF.type, OWL.DatatypeProperty):
         values[name] = [(s, o) for s, objects in asserted.by_subject(name).items() for o in objects]
     for name, pairs in values.items():

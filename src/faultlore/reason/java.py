@@ -22,7 +22,7 @@ from faultlore.ontology.outline import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, SWRLB, Namespace, is_blank, local_name
 from faultlore.rdf.triples import Triples, from_rows, rows
-from faultlore.reason.hermit_output import hermit_triples
+from faultlore.reason.hermit_output import equality_probe, hermit_triples
 
 __all__ = ["DEFAULT_TIME_LIMIT", "JavaClosure", "JavaEngine", "reason_with_java"]
 
@@ -66,6 +66,8 @@ def reason_with_java(
     warnings = list(left_out.values())
     given = without(without(triples, "p", OWL.imports, OWL.versionIRI), "s", *left_out)
     given = stack([given, missing_declarations(given)])
+    if engine == "hermit":
+        given = stack([given, equality_probe(given)])
 
     with tempfile.TemporaryDirectory(prefix="faultlore-") as folder:
         source, result = Path(folder, "given.rdf"), Path(folder, "result")
