@@ -49,7 +49,8 @@ def test_a_sparql_constraint_fills_its_own_variables(fab, validator):
         "shapes/query.ttl",
         """:Query a sh:NodeShape ; sh:targetClass fmea:Row ; sh:sparql [
             sh:message "rated {?rating}" ;
-            sh:select "SELECT $this ?rating { $this <https://w3id.org/faultlore/fmea#severity> ?rating }"
+            sh:select '''PREFIX fmea: <https://w3id.org/faultlore/fmea#>
+                SELECT $this ?rating WHERE { $this fmea:severity ?rating }'''
         ] .""",
     )
     assert [(f["message"], f["row"]) for f in fab.findings()] == [("rated 7", 2)]
@@ -90,7 +91,7 @@ def test_a_sites_own_scheme(site):
         """
         :Kitchen a fmea:ConceptScheme ; fmea:schemeName "kitchen" .
         :Cook a fmea:ConceptClass ; fmea:inScheme :Kitchen ; fmea:causalRank 1 ;
-            core:examplePhrase "cook forgets the timer", "chef misreads the recipe", "untrained cook" .
+            core:examplePhrase "cook forgets the timer", "chef misreads", "untrained cook" .
         :Oven a fmea:ConceptClass ; fmea:inScheme :Kitchen ; fmea:causalRank 2 ;
             core:examplePhrase "oven too hot", "oven temperature low", "oven heats unevenly" .
         :Food a fmea:ConceptClass ; fmea:inScheme :Kitchen ; fmea:causalRank 3 ;
@@ -121,7 +122,8 @@ def test_check_lints_the_knowledge(site):
         """
         :Pump a owl:Class ; rdfs:subClassOf core:Itme .
         :Seal a owl:Class . :has a owl:ObjectProperty .
-        :Pump rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :has ; owl:someValuesFrom :Seal ] .
+        :Pump rdfs:subClassOf
+            [ a owl:Restriction ; owl:onProperty :has ; owl:someValuesFrom :Seal ] .
         :Both a owl:Class ; rdfs:subClassOf :Pump, :Seal . :Pump owl:disjointWith :Seal .
         """,
     )

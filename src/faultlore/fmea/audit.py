@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from faultlore.fmea.worksheet import SheetRead
 from faultlore.tables import ReadOptions
 from faultlore.validate.findings import Finding
 
@@ -49,9 +50,7 @@ class AuditSource:
     scheme: str
     classes: tuple[str, ...]
     """The scheme's classes in causal order, then those outside the order."""
-    columns: dict[str | None, dict[str, list[int]]]
-    """For each sheet, each role's column indexes."""
-    header_rows: dict[str | None, int]
+    sheets: list[SheetRead]
 
 
 @dataclass(frozen=True)

@@ -3,25 +3,12 @@
 from functools import cache
 
 from faultlore.fmea.audit import AuditCell, AuditRow, Rating
+from faultlore.fmea.order import rank_of
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate
 from faultlore.rdf.terms import CORE, FMEA, RDF, XSD, local_name, parse_literal, plain
 
-__all__ = ["audit_rows", "rank_of", "scheme_classes"]
-
-
-def rank_of(graph: Graph, concept_class: str) -> float:
-    """A class's causal rank; classes without one sort last."""
-    try:
-        return float(graph.text(concept_class, FMEA.causalRank) or "inf")
-    except ValueError:
-        return float("inf")
-
-
-def scheme_classes(graph: Graph, scheme: str) -> list[str]:
-    """The classes that a cell can have in a scheme, in causal order."""
-    own = sorted(graph.subjects(FMEA.inScheme, scheme), key=lambda term: rank_of(graph, term))
-    return list(dict.fromkeys([*own, FMEA.Control, FMEA.OutOfScheme]))
+__all__ = ["audit_rows"]
 
 
 def audit_rows(graph: Graph, source: str, sheets: list[str | None]) -> list[AuditRow]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.fmea.rows import scheme_classes
+from faultlore.fmea.order import scheme_classes
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import concept_of, digest, normal_form
 from faultlore.rdf.terms import BASE, CORE, FMEA, OWL, RDF, RDFS, XSD, Namespace, literal

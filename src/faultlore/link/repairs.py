@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from heapq import nlargest
 from typing import NamedTuple
 
-from faultlore.fmea.rows import rank_of
+from faultlore.fmea.order import rank_of
 from faultlore.link.similar import SimilarTexts
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from faultlore.fmea.audit import Audit, AuditSource
-from faultlore.fmea.rows import audit_rows, scheme_classes
+from faultlore.fmea.order import scheme_classes
+from faultlore.fmea.rows import audit_rows
+from faultlore.fmea.worksheet import SheetRead
 from faultlore.rdf.terms import FMEA, local_name
 from faultlore.store.manifest import Source
+from faultlore.tables import Column
 from faultlore.workspace.kinds.base import read_options, source_term
 from faultlore.workspace.snapshot import Snapshot
 
@@ -22,7 +25,9 @@ def audit_of(snapshot: Snapshot, names: Sequence[str] = ()) -> Audit:
     rows = [
         row
         for source in sources
-        for row in audit_rows(snapshot.graph, source_term(source.name), list(source.header_rows))
+        for row in audit_rows(
+            snapshot.graph, source_term(source.name), [sheet.name for sheet in source.sheets]
+        )
     ]
     return Audit(sources, rows, snapshot.findings)
 
@@ -36,11 +41,12 @@ def _audited(snapshot: Snapshot, source: Source) -> AuditSource:
         options=read_options(source.options),
         scheme=source.options["scheme"],
         classes=tuple(map(local_name, scheme_classes(snapshot.knowledge.graph, scheme))),
-        columns={
-            sheet["name"]: {
-                role: [at for at, _ in found] for role, found in sheet["columns"].items()
-            }
+        sheets=[
+            SheetRead(
+                sheet["name"],
+                sheet["header_row"],
+                {role: [Column(*at) for at in found] for role, found in sheet["columns"].items()},
+            )
             for sheet in sheets
-        },
-        header_rows={sheet["name"]: sheet["header_row"] for sheet in sheets},
+        ],
     )

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from faultlore.errors import InputError
-from faultlore.fmea.rows import scheme_classes
+from faultlore.fmea.order import scheme_classes
 from faultlore.link.corrections import acceptance, class_correction, recorded
 from faultlore.ontology import read, write
 from faultlore.rdf.graph import Graph

@@ -50,14 +50,7 @@ class _Fmea:
                 [keys, values], schema=pa.schema({"key": pa.string(), "values": pa.string()})
             ),
             key="item, failure mode, cause and effects",
-            sheets=[
-                SheetLayout(
-                    sheet.name,
-                    sheet.header_row,
-                    {role: [(c.index, c.header) for c in at] for role, at in sheet.columns.items()},
-                )
-                for sheet in worksheet.sheets
-            ],
+            sheets=[SheetLayout(**vars(sheet)) for sheet in worksheet.sheets],
             set_aside=worksheet.set_aside,
             facts={name: fact for name, fact in facts.items() if fact},
         )
