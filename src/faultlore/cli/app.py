@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from faultlore.cli import checking, demo, querying, reasoning, sources
+from faultlore.cli import checking, demo, fmea_models, querying, reasoning, sources
 from faultlore.cli.output import note, say
 from faultlore.errors import InputError
 
@@ -69,6 +69,8 @@ _train = typer.Typer(help="Train a model of your own.", no_args_is_help=True)
 _evaluate = typer.Typer(help="Score a model.", no_args_is_help=True)
 app.add_typer(_train, name="train")
 app.add_typer(_evaluate, name="evaluate")
+_train.command("fmea")(fmea_models.train)
+_evaluate.command("fmea")(fmea_models.evaluate)
 
 
 def main(arguments: list[str] | None = None) -> None:

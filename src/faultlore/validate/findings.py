@@ -43,7 +43,8 @@ class Finding:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         """A finding from its fields as JSON gives them back."""
-        return cls(**fields | {name: tuple(fields[name]) for name in ("proposals", "columns")})
+        tuples: dict[str, Any] = {name: tuple(fields[name]) for name in ("proposals", "columns")}
+        return cls(**fields | tuples)
 
 
 def finding_id(check: str, *about: str | None) -> str:

@@ -20,7 +20,7 @@ def knowledge_findings(knowledge: Knowledge, outcome: Mapping[str, Any]) -> list
             message=problem.message,
             title=problem.title,
             fix=problem.fix,
-            source=problem.file and knowledge.name(problem.file),
+            source=knowledge.name(problem.file) if problem.file else None,
         )
         for problem in lint(knowledge.loaded.documents, knowledge.shapes)
     ]

@@ -72,11 +72,11 @@ class SnapshotProofs:
         violations = self.snapshot.outcome["violations"]
         if reported := [each for each in violations if violation_id(each) == finding.id]:
             return self._explainer.inconsistency(reported)
-        reason, premises = f"by the check {finding.check}", ()
-        if finding.shape and finding.focus:
-            reason += f" in {self._shape_file(finding.shape)}"
-            premises = self._evidence(finding.shape, finding.focus, frozenset())
-        return [Step(finding.message, reason, premises)]
+        check = f"by the check {finding.check}"
+        if not (finding.shape and finding.focus):
+            return [Step(finding.message, check)]
+        premises = self._evidence(finding.shape, finding.focus, frozenset())
+        return [Step(finding.message, f"{check} in {self._shape_file(finding.shape)}", premises)]
 
     def _evidence(self, shape: str, focus: str, above: frozenset[Triple]) -> tuple[Step, ...]:
         seen = evidence(self.snapshot.graph, self.snapshot.shapes.graph, shape, focus)
