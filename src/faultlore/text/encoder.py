@@ -50,6 +50,10 @@ class Encoder:
         """Each text's word pieces, with the opening and closing marks."""
         return [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
 
+    def vocabulary(self) -> dict[str, int]:
+        """The number of each word piece."""
+        return dict(self._tokenizer.get_vocab())
+
     def torch_model(self) -> Any:
         """The base encoder as a transformers model, for training."""
         from transformers import AutoModel

@@ -15,10 +15,9 @@ from faultlore.text.cache import cached
 __all__ = ["languages"]
 
 # Without the dialects and small languages, which a few terse words would match by chance.
-_CANDIDATES = (
-    "en de fr es zh ar bg bn ca cs da el et fa fi he hi hr hu id it ja ko lt lv nl no pl pt ro ru "
-    "sk sl sr sv ta th tr uk vi"
-).split()
+_CODES = """en de fr es zh ar bg bn ca cs da el et fa fi he hi hr hu id it ja ko lt lv nl no pl pt
+ro ru sk sl sr sv ta th tr uk vi"""
+_CANDIDATES = _CODES.split()
 _PRIOR = np.array([12, 2, 2, 2, 2] + [1] * (len(_CANDIDATES) - 5))
 _SAMPLE = 300
 _LATIN_WORD = re.compile(r"[a-zÀ-ɏ]+", re.IGNORECASE)

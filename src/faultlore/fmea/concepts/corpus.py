@@ -1,9 +1,9 @@
 """Labelled worksheets, in the format that corpora/fmea/README.md describes."""
 
 import csv
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from faultlore.errors import InputError
@@ -25,12 +25,12 @@ class LabelledCell:
     merged: str = ""
 
 
-Row = tuple[LabelledCell, ...]
+Row = tuple[LabelledCell | None, ...]
 
 
 @dataclass(frozen=True)
 class Document:
-    """One worksheet; each row holds a cause, a failure mode and an effect."""
+    """One worksheet; each row holds a cause, a failure mode and an effect, or None for a blank."""
 
     name: str
     scheme: str
@@ -40,13 +40,18 @@ class Document:
     @property
     def cells(self) -> list[LabelledCell]:
         """The first cell with each text."""
-        return list({cell.text: cell for row in self.rows[::-1] for cell in row}.values())
+        return list({cell.text: cell for row in self.rows[::-1] for cell in row if cell}.values())
+
+    def without(self, texts: set[str]) -> "Document":
+        """The document with these texts blanked."""
+        rows = (tuple(None if c and c.text in texts else c for c in row) for row in self.rows)
+        return replace(self, rows=tuple(rows))
 
 
-def read_corpus(files: Sequence[Path], schemes: Sequence[Scheme]) -> list[Document]:
-    """The files' documents, each in the scheme that has all its classes."""
+def read_corpus(paths: Sequence[Path], schemes: Sequence[Scheme]) -> list[Document]:
+    """The documents of files and of folders' .psv files, each in the scheme with its classes."""
     documents = []
-    for file in files:
+    for file in (f for p in paths for f in (sorted(p.glob("*.psv")) if p.is_dir() else [p])):
         by_document = defaultdict(list)
         for place, record in _records(file):
             by_document[record["document"]].append((place, record))
@@ -54,8 +59,10 @@ def read_corpus(files: Sequence[Path], schemes: Sequence[Scheme]) -> list[Docume
             used = {n for _, record in records for c in COLUMNS for n in _class_names(record, c)}
             scheme = max(schemes, key=lambda each: len(used & {*map(local_name, each.classes)}))
             rows = tuple(_row(record, scheme, file, place) for place, record in records)
-            spoken = languages([cell.text for row in rows for cell in row])
-            documents.append(Document(name, scheme.term, max(spoken, key=spoken.count), rows))
+            if spoken := Counter(languages([cell.text for row in rows for cell in row if cell])):
+                documents.append(Document(name, scheme.term, spoken.most_common(1)[0][0], rows))
+    if not documents:
+        raise InputError("there are no labelled cells; name a .psv file or a folder of them")
     return documents
 
 
@@ -81,17 +88,16 @@ def _class_names(record: dict[str, str], column: str) -> list[str]:
 
 def _row(record: dict[str, str], scheme: Scheme, file: Path, place: str) -> Row:
     terms = {local_name(term): term for term in scheme.classes}
-    cells = []
+    cells: list[LabelledCell | None] = []
     for column in COLUMNS:
         names = _class_names(record, column)
         if not record[column].strip():
-            raise InputError(
-                f"the {column} is empty; fill it in, or leave the row out", file, place
-            )
+            cells.append(None)
+            continue
         if unknown := [name for name in names if name not in terms]:
             raise InputError(
                 f"'{unknown[0]}' is no class of the scheme '{scheme.name}', which has"
-                f" {', '.join(terms)}; correct it, or name its scheme with --scheme",
+                f" {', '.join(terms)}; correct it, or add the class to the ontology",
                 file,
                 place,
             )

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from faultlore.fmea.concepts.lessons import NO_COLUMN, Lesson
+from faultlore.fmea.concepts.lessons import Lesson
 from faultlore.fmea.concepts.model import EXTRA_OUTPUTS
 
 __all__ = ["Heads"]
@@ -32,7 +32,7 @@ class Heads(nn.Module):
         """Weigh each class's positive and negative cells alike: the paper's w_p and w_n."""
         for scheme in self._classes:
             labels = self._labels(scheme, [each for each in lessons if each.scheme == scheme])
-            self._balance[scheme] = (labels.sum(dim=0) + 1) / (len(labels) + 2)
+            self._balance[scheme] = (labels[:, :-3].sum(dim=0) + 1) / (len(labels) + 2)
 
     def loss(self, vectors: Tensor, lessons: Sequence[Lesson]) -> Tensor:
         """The mean over lessons of their outputs' cross-entropies."""
@@ -85,21 +85,27 @@ class Heads(nn.Module):
 
     def _labels(self, scheme: str, lessons: Sequence[Lesson]) -> Tensor:
         names = self._classes[scheme]
-        rows = [[*(name in each.classes for name in names), each.several] for each in lessons]
-        return torch.tensor(rows, dtype=torch.float32).view(-1, len(names) + 1)
+        rows = [
+            each.answer
+            or (
+                *(name in each.classes for name in names),
+                each.several,
+                *(each.column == column for column in range(3)),
+            )
+            for each in lessons
+        ]
+        return torch.tensor(rows, dtype=torch.float32).view(-1, len(names) + EXTRA_OUTPUTS)
 
     def _loss(
         self, scheme: str, scores: Tensor, lessons: list[Lesson], shares: Tensor | None = None
     ) -> Tensor:
-        labels = self._labels(scheme, lessons)
-        columns = torch.tensor([lesson.column for lesson in lessons], dtype=torch.long)
+        wanted = self._labels(scheme, lessons)
+        labels, columns = wanted[:, :-3], wanted[:, -3:].to(scores.device)
         weights = None
         if shares is not None:
             weights = torch.where(labels > 0, 0.5 / shares, 0.5 / (1 - shares)).to(scores.device)
         labelled = binary_cross_entropy_with_logits(
             scores[:, :-3], labels.to(scores.device), weights, reduction="sum"
         )
-        placed = cross_entropy(
-            scores[:, -3:], columns.to(scores.device), ignore_index=NO_COLUMN, reduction="sum"
-        )
+        placed = -(scores[:, -3:].log_softmax(dim=1) * columns).sum()
         return labelled + _COLUMN_WEIGHT * placed

@@ -18,20 +18,23 @@ NO_COLUMN = -1
 
 
 class Lesson(NamedTuple):
-    """A spelled-out text with everything that is known about it."""
+    """A spelled-out text with its labels, or with a teacher's probability for each output."""
 
     text: str
     scheme: str
     classes: frozenset[str]
     several: bool
     column: int
+    answer: tuple[float, ...] = ()
 
 
 def from_documents(documents: Sequence[Document], scheme: Scheme) -> list[Lesson]:
     """Every cell, once for each document and column that it stands in."""
     lessons = []
     for document in documents:
-        placed = dict.fromkeys(pair for row in document.rows for pair in enumerate(row))
+        placed = dict.fromkeys(
+            (column, cell) for row in document.rows for column, cell in enumerate(row) if cell
+        )
         if document.scheme == scheme.term:
             texts = [cell.text for _, cell in placed]
             spelled = spelled_out(texts, scheme.abbreviations, document.language)
@@ -94,13 +97,13 @@ _Composed = tuple[str, Sequence[LabelledCell], int] | None
 
 def _chain(document: Document, cues: list[Cue], random: Random) -> _Composed:
     first = random.randrange(2)
-    cells = random.choice(document.rows)[first : first + 2]
+    cells = [cell for cell in random.choice(document.rows)[first : first + 2] if cell]
     return _joined(cells, cues, 2 * first, random)
 
 
 def _list(document: Document, cues: list[Cue], random: Random) -> _Composed:
     column = random.choice([0, 0, 1, 2, 2])
-    distinct = list(dict.fromkeys(row[column] for row in document.rows))
+    distinct = list(dict.fromkeys(filter(None, (row[column] for row in document.rows))))
     cells = random.sample(distinct, min(len(distinct), random.choice([2, 2, 2, 3, 4])))
     return _joined(cells, cues, column, random)
 

@@ -18,29 +18,29 @@ class Recipe:
     """The settings of a training run; docs/fmea-models.md explains each."""
 
     corpus: tuple[str, ...] = ()
-    schemes: tuple[str, ...] = ("general",)
     languages: tuple[str, ...] = ()
     held_out: tuple[str, ...] = ()
     architecture: str = ENCODER
     encoder: str = ""
     rank: int = 16
-    first_layer: int = 0
     epochs: int = 5
     learning_rate: float = 0.002
     anchor: float = 1.0
     composed: float = 0.15
+    teacher: str = ""
+    variations: int = 8
     seed: int = 0
 
     def __post_init__(self) -> None:
         if self.architecture not in ARCHITECTURES:
             known = ", ".join(ARCHITECTURES)
             raise InputError(f"there is no architecture '{self.architecture}'; choose from {known}")
-        if min(self.epochs, self.rank, len(self.schemes)) < 1:
-            raise InputError("a recipe needs one epoch, a rank of 1 and one scheme at the least")
+        if min(self.epochs, self.rank) < 1:
+            raise InputError("a recipe needs one epoch and a rank of 1 at the least")
 
 
 def read_recipe(file: Path) -> Recipe:
-    """A recipe from TOML; its corpus is relative to the file."""
+    """A recipe from TOML; its corpus and its teacher are relative to the file."""
     try:
         given: dict[str, Any] = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -53,4 +53,6 @@ def read_recipe(file: Path) -> Recipe:
         if not isinstance(value, written[kinds[name]]):
             raise InputError(f"'{name}' must be of type {written[kinds[name]][0].__name__}", file)
     given["corpus"] = [str(file.parent / str(path)) for path in given.get("corpus", ())]
+    if given.get("teacher"):
+        given["teacher"] = str(file.parent / given["teacher"])
     return Recipe(**{name: kinds[name](value) for name, value in given.items()})

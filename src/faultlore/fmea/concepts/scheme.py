@@ -1,6 +1,6 @@
 """What the ontology says about a concept scheme, as far as classifying needs it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from faultlore.fmea.concepts.wording import Abbreviation, read_abbreviations
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import CORE, FMEA, local_name
 
-__all__ = ["Phrase", "Scheme", "read_scheme"]
+__all__ = ["Phrase", "Scheme", "read_scheme", "scheme_names"]
 
 
 class Phrase(NamedTuple):
@@ -35,13 +35,21 @@ class Scheme:
     models: tuple[ModelFolder, ...]
 
 
-def read_scheme(graph: Graph, name: str, root: Path = Path()) -> Scheme:
-    """The scheme called `name`; its `fmea:cellModel` folders are relative to `root`."""
-    known = {
+def scheme_names(graph: Graph) -> dict[str, str]:
+    """The term of each scheme's name."""
+    return {
         text: term
-        for term in graph.by_subject(FMEA.schemeName)
+        for term in sorted(graph.by_subject(FMEA.schemeName))
         for text in graph.texts(term, FMEA.schemeName)
     }
+
+
+def read_scheme(graph: Graph, name: str, root: Path | None = Path()) -> Scheme:
+    """The scheme called `name`; its `fmea:cellModel` folders are relative to `root`.
+
+    Without a root it has no models, as when one is about to be trained.
+    """
+    known = scheme_names(graph)
     if name not in known:
         names = ", ".join(sorted(known)) or "none"
         raise InputError(f"there is no concept scheme '{name}'; the ontologies have: {names}")
@@ -53,6 +61,11 @@ def read_scheme(graph: Graph, name: str, root: Path = Path()) -> Scheme:
         for text in graph.texts(concept_class, CORE.examplePhrase)
         if text.strip()
     }
+    scheme = Scheme(
+        term, name, classes, tuple(sorted(phrases)), read_abbreviations(graph, term), ()
+    )
+    if root is None:
+        return scheme
     own = [ModelFolder.at(root / folder) for folder in graph.texts(term, FMEA.cellModel)]
     models = (*own, *shipped_models())
     learnt = {name for model in models for name in model.load().classes_of(term)}
@@ -61,5 +74,4 @@ def read_scheme(graph: Graph, name: str, root: Path = Path()) -> Scheme:
             f"the class {local_name(lacking)} of the scheme '{name}' has no examples;"
             " give it a few core:examplePhrase annotations"
         )
-    abbreviations = read_abbreviations(graph, term)
-    return Scheme(term, name, classes, tuple(sorted(phrases)), abbreviations, models)
+    return replace(scheme, models=models)
