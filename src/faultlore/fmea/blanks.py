@@ -39,7 +39,8 @@ def fill_blanks(
         if number not in table.banners and any(row[index] for index in stating):
             if same_place:
                 _inherit(row, above, [mode])
-            continues = same_place and row[mode] is not None and row[mode] == above[mode]
+            is_typed = row[mode] == given[mode] and number not in table.spanned.get(mode, ())
+            continues = same_place and not is_typed
             if continues or always:
                 if continues and not any(given[index] for index in causes):
                     _inherit(row, above, measures)

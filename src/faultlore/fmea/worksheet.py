@@ -27,7 +27,7 @@ __all__ = ["SheetRead", "Worksheet", "WorksheetRow", "read_worksheet"]
 _Rating = int | float | str | None
 
 # The highest RPN is the only rating that takes a thousands separator.
-_ONE_THOUSAND = re.compile(r"1[,' ]000(\.0+)?|1[. ]000,0+")
+_ONE_THOUSAND = re.compile(r"1[,.' \u202f]000([,.]0+)?")
 # A number, perhaps with its label: "7", "7,5", "8 - High", "High (8)".
 _NUMBER = r"([-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,2})?)"
 _RATING = re.compile(
@@ -140,10 +140,17 @@ def _rows(table: Table, records: dict[int, Cells]) -> Iterator[WorksheetRow]:
         one("failure_mode"),
         several("effect"),
         one("cause"),
-        *(map(_rating, one(role)) for role in ("severity", "occurrence", "detection", "rpn")),
+        *(map(_rating, one(role)) for role in ("severity", "occurrence", "detection")),
+        map(_rpn, one("rpn"), one("severity")),
         several("control"),
         several("action"),
     )
+
+
+def _rpn(cell: str | None, severity: str | None) -> _Rating:
+    if cell and _ONE_THOUSAND.fullmatch(cell) and _rating(severity) != 1:
+        return 1000
+    return _rating(cell)
 
 
 @lru_cache(maxsize=4096)
@@ -151,8 +158,6 @@ def _rating(cell: str | None) -> _Rating:
     if cell is None:
         return None
     text = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    if _ONE_THOUSAND.fullmatch(text):
-        return 1000
     if not (found := _RATING.fullmatch(text)):
         return cell
     number = float((found[1] or found[2]).replace(",", "."))

@@ -118,14 +118,9 @@ def _copy(original: Worksheet, sheet: Worksheet, results: Results) -> None:
                 setattr(cell, part, copy(getattr(old, part)))
     for merge in original.merged_cells.ranges:
         sheet.merge_cells(merge.coord)
-    for letter, column in original.column_dimensions.items():
+    for letter, span in original.column_dimensions.items():
         own = sheet.column_dimensions[letter]
-        own.min, own.max, own.width, own.hidden = (
-            column.min,
-            column.max,
-            column.width,
-            column.hidden,
-        )
+        own.min, own.max, own.width, own.hidden = span.min, span.max, span.width, span.hidden
     for number, line in original.row_dimensions.items():
         sheet.row_dimensions[number].height = line.height
     sheet.freeze_panes = original.freeze_panes

@@ -1,5 +1,6 @@
 """Cuts a sheet into tables at its headers, and takes out the rows that are no records."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ from faultlore.tables.table import SetAside, Table
 __all__ = ["cut_tables"]
 
 _FOOTER_ROWS = 20
+# A question, a unit in brackets, a range such as 1-10, or a rule of dashes.
+_GUIDANCE = re.compile(r".*[?？]|[(\[（<].*[)\]）>]|\d ?(-|–|to) ?\d{1,2}|\W+", re.DOTALL)
 
 
 def cut_tables(
@@ -37,7 +40,7 @@ def cut_tables(
             continue
         positions = np.arange(header.stop, stop)
         faults |= overflowing(grid, header, positions)
-        remarks |= _footer(grid, positions, matcher)
+        remarks |= _guidance(grid, header, positions) | _footer(grid, positions, matcher)
         positions = positions[~np.isin(grid.rows[positions], [*faults, *remarks])]
         if runs and runs[-1][0].texts == header.texts:
             runs[-1][1].append(positions)
@@ -50,6 +53,22 @@ def cut_tables(
         tables.append(table.keep(~np.isin(table.rows, list(faults))))
     left_out = sorted((faults | remarks).items())
     return tables, [SetAside(grid.name, row, why, row not in remarks) for row, why in left_out]
+
+
+def _guidance(grid: Grid, header: Header, positions: NDArray[np.int64]) -> dict[int, str]:
+    """The rows under a header that say how to fill it in, or number its columns."""
+    found = {}
+    for position in positions[:2].tolist():
+        row = grid.cells(position)
+        cells = [cell for cell in row if cell]
+        numbered = len(cells) > 3 and cells == [str(at + 1) for at in range(len(cells))]
+        plain = [at for at, cell in enumerate(row) if cell and not _GUIDANCE.fullmatch(cell)]
+        if not numbered and (
+            3 * len(plain) > len(cells) or set(plain) & {*header.required_columns}
+        ):
+            break
+        found[int(grid.rows[position])] = f'guidance under the header ("{cells[0][:40]}")'
+    return found
 
 
 def _footer(grid: Grid, positions: NDArray[np.int64], matcher: HeaderMatcher) -> dict[int, str]:
@@ -101,4 +120,6 @@ def _unmerged(table: Table, grid: Grid) -> Table:
         column.take(sources[index]) if index in sources else column
         for index, column in enumerate(table.cells)
     ]
-    return replace(table, cells=cells)
+    own = np.arange(len(table))
+    spanned = {index: set(table.rows[rows != own].tolist()) for index, rows in sources.items()}
+    return replace(table, cells=cells, spanned=spanned)

@@ -22,16 +22,18 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)|%PDF|MIME-Version)", re.IGNORECASE)
 _SAMPLE_CHARACTERS = 100_000
 _SAMPLE_ROWS = 300
+_STRAY_NULS = 3  # databases leave a few; more mean a binary file
 
 
 def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     """The file's cells, and the encoding that they were read in."""
     text, encoding = _decode(data, encoding)
-    if _MARKUP.match(text) or "\0" in text:
+    if _MARKUP.match(text) or text.count("\0") > _STRAY_NULS:
         raise InputError(
             "this is no csv, tsv, xlsx, xlsm, xls or ods file; open it in a spreadsheet "
             "program and save it as one of those, or name its --encoding"
         )
+    text = text.replace("\0", "")
     if declared := _DECLARED_DELIMITER.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
@@ -43,7 +45,10 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str]:
 
 def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
-        guess = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+        guesses = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+        # Other text is valid UTF-8 only by rare accident, however well it scores.
+        utf8 = (own for own in guesses if own.encoding == "utf_8" and b"\0" not in data)
+        guess = next(utf8, None) or guesses.best()
         if guess is None:
             raise InputError("this is no spreadsheet, or its encoding is unusual; use --encoding")
         return str(guess).removeprefix("\ufeff"), guess.encoding.replace("_", "-")

@@ -16,7 +16,7 @@ from faultlore.tables.limits import MAX_CELL_LENGTH, check_area
 
 __all__ = ["Grid", "Merge", "build_grid", "column_letter", "filled"]
 
-_BLANKS = " \t\r\n\v\f\xa0\u2007\u202f\u200b\u3000\ufeff\x1a"
+_BLANKS = " \t\r\n\v\f\u2007\u202f\u200b\u3000\ufeff\x1a"
 _BATCH = 500  # few rows alive at a time keeps the garbage collector quiet
 
 
@@ -92,7 +92,8 @@ def build_grid(name: str | None, records: Iterable[Sequence[str]]) -> Grid:
     while batch := list(islice(records, _BATCH)):
         batches.append(pa.array(batch, pa.list_(pa.string())))
     lists = pa.concat_arrays(batches)
-    texts = pc.utf8_trim(pc.replace_substring(lists.values, "\r\n", "\n"), _BLANKS)
+    texts = pc.replace_substring(pc.replace_substring(lists.values, "\r\n", "\n"), "\xa0", " ")
+    texts = pc.utf8_trim(texts, _BLANKS)
     lengths = pc.utf8_length(texts).to_numpy()
     offsets = lists.offsets.to_numpy().astype(np.int64)
     counts = np.diff(offsets)

@@ -152,13 +152,17 @@ class HeaderFinder:
         if all(len(cell) <= 2 and cell.isascii() for cell in cells) and all(u for u, _ in stacks):
             return False  # letters that key the columns to a manual
         known = sum(
-            self._known(lower) or self._known(f"{upper or ''} {lower}") for upper, lower in stacks
+            self._known(lower) or self._known(f"{upper or ''} {lower}")
+            for upper, lower in stacks
+            if any(map(str.isalpha, lower))
         )
-        if 2 * known >= len(cells) > 1 or known == len(cells):
+        if len(cells) == 1:  # on the left, it heads a section: "Assembly" under "Process step"
+            return bool(known) and any(above[: row.index(cells[0])])
+        if 2 * known >= len(cells):
             return True
         # Sub-headers such as "Local" and "End" stand beside the main headers, not under them.
         required = self._header(start, position).required_columns
-        beside = any(upper is None for upper, _ in stacks) and len(cells) > 1
+        beside = any(upper is None for upper, _ in stacks)
         return beside and bool(required) and not any(row[index] for index in required)
 
     def _header(self, start: int, stop: int) -> Header:

@@ -52,6 +52,8 @@ class Table:
     cells: list[pa.Array]
     banners: frozenset[int] = frozenset()
     """The rows that hold one cell, merged across most of the table."""
+    spanned: dict[int, set[int]] = field(default_factory=dict)
+    """For each column, the rows whose text comes from a merged cell that begins above."""
 
     def __len__(self) -> int:
         return len(self.rows)

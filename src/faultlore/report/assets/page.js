@@ -52,13 +52,13 @@ function toggle(name, value, tone, content, also = {}) {
 const rowText = (row) =>
   (row.text ??= [row.item, row.cause?.text, row.failure_mode?.text, row.effect?.text].join("\n").toLowerCase());
 const findingText = (finding) =>
-  (finding.text ??= `${finding.message}\n${finding.id}\n${finding.at ? rowText(finding.at) : ""}`.toLowerCase());
+  (finding.text ??= `${finding.message}\n${finding.at ? rowText(finding.at) : ""}`.toLowerCase());
 
 function searcher() {
   const query = (state.search ?? "").trim().toLowerCase(), number = /^row (\d+)$/.exec(query)?.[1];
   const words = query.split(/\s+/).filter(Boolean);
   return (thing, textOf) =>
-    number ? thing.row === +number : words.every((word) => textOf(thing).includes(word));
+    number ? thing.row === +number : thing.id === query || words.every((word) => textOf(thing).includes(word));
 }
 
 const inScope = (thing, row) =>
