@@ -1,0 +1,188 @@
+"""All that follows from a graph by OWL 2 RL and its SWRL rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from faultlore.errors import InputError
+from faultlore.rdf.terms import OWL, RDF, RDFS
+from faultlore.rdf.triples import Triples
+from faultlore.reason.axioms import Axioms
+from faultlore.reason.calls import Solver
+from faultlore.reason.owl_rl import AXIOMATIC, OwlRule, list_cells, owl_rules
+from faultlore.reason.profile import UnusedAxiom, unused_axioms
+from faultlore.reason.rules import INTERNAL, Rule, Triple
+from faultlore.reason.sql.database import Database, among
+from faultlore.reason.sql.equality import Equality
+from faultlore.reason.sql.evaluation import Evaluation
+from faultlore.reason.sql.facts import ANYTHING, Facts
+from faultlore.reason.sql.fixpoint import saturate
+from faultlore.reason.sql.literals import Literals
+from faultlore.reason.sql.terms import Terms
+from faultlore.reason.swrl import check_rule, read_rules, why_skipped
+from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES, REFLEXIVE, UP_TO_THING
+
+__all__ = ["Closure", "SkippedRule", "Violation", "reason"]
+
+MOST_VIOLATIONS = 1000
+_STAGES = ("schema", "signature", "copies", "paths", "classes", "identity")
+
+
+@dataclass(frozen=True)
+class Violation:
+    """Triples that cannot all be true, and the rule that says so."""
+
+    rule: str
+    triples: tuple[Triple, ...]
+
+
+@dataclass(frozen=True)
+class SkippedRule:
+    """A SWRL rule that did not run."""
+
+    name: str
+    reason: str
+    kind: Literal["unsafe", "disabled", "sqwrl"]
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """The result of reasoning; `asserted` and `inferred_count` count distinct triples."""
+
+    asserted: int
+    inferred_count: int
+    violations: tuple[Violation, ...]
+    unsatisfiable: tuple[str, ...]
+    skipped_rules: tuple[SkippedRule, ...]
+    _axioms: Axioms = field(repr=False)
+    _facts: Facts = field(repr=False)
+    _query: str = field(repr=False)
+
+    @property
+    def consistent(self) -> bool:
+        """Whether no rule found a contradiction."""
+        return not self.violations
+
+    @cached_property
+    def unused_axioms(self) -> tuple[UnusedAxiom, ...]:
+        """The axioms that lie outside OWL 2 RL."""
+        return unused_axioms(self._axioms)
+
+    @cached_property
+    def inferred(self) -> Triples:
+        """What follows and was not asserted, as far as it is valid RDF."""
+        columns = self._facts.database.fetch(f"{self._query} ORDER BY s, p, o")
+        self._facts.database.close()
+        return self._facts.terms.table(columns)
+
+
+def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = False) -> Closure:
+    """Reason over a graph. A rule that cannot run is an InputError, or with `skip_unsafe` skipped."""
+    axioms = Axioms(triples)
+    own, skipped = _vetted(read_rules(axioms), skip_unsafe)
+    table = owl_rules(axioms)
+    constants = list(dict.fromkeys(term for rule in (*table, *own) for term in rule.constants))
+    given = [*AXIOMATIC, *list_cells(axioms)]
+    # Axioms get the lowest numbers, so that scans for them can skip the data.
+    first = [*AXIOM_PREDICATES, *AXIOM_CLASSES, RDF.type, *constants]
+    terms = Terms(triples, [*first, *(term for triple in given for term in triple)])
+    facts = Facts(Database(), terms)
+    ids = terms.encode(term for triple in given for term in triple).reshape(-1, 3)
+    rows = facts.database.table(dict(zip("spo", ids.T, strict=True)))
+    facts.add(f"SELECT * FROM {rows}", "axiomatic", {ANYTHING}, len(given))
+
+    def stage(name: str) -> list[Rule]:
+        return [rule for rule in table if rule.stage == name]
+
+    literals = Literals(facts, Solver(axioms))
+    equality = Equality(facts, terms.encode(constants).tolist())
+    asked = _asked(table, own, axioms, tautologies)
+    saturate([*map(stage, _STAGES), asked, own], facts, literals, equality)
+    equality.expand()
+    violations = _violations([*stage("checks"), *own], facts, literals)
+    saturate([stage("emptiness")], facts, literals, None)
+    empty = facts.database.fetch(f"SELECT s FROM {facts.select([terms[INTERNAL.empty]])} AS f")
+    unsatisfiable = sorted(
+        term for term in terms.decode(empty["s"]) if term.startswith("<") and term != OWL.Nothing
+    )
+    query = _inferred(facts, equality, tautologies)
+    [(count,)] = facts.database.run(f"SELECT count(*) FROM ({query}) AS r")
+    return Closure(
+        facts.asserted,
+        count,
+        tuple(violations),
+        tuple(unsatisfiable),
+        skipped,
+        axioms,
+        facts,
+        query,
+    )
+
+
+def _vetted(rules: list[Rule], skip_unsafe: bool) -> tuple[list[Rule], tuple[SkippedRule, ...]]:
+    kept, skipped = [], []
+    for rule in rules:
+        if why := why_skipped(rule):
+            skipped.append(SkippedRule(rule.name, why, "sqwrl" if rule.enabled else "disabled"))
+            continue
+        try:
+            check_rule(rule)
+        except InputError as error:
+            if not skip_unsafe:
+                raise
+            why = "it" + error.cause.removeprefix(f'rule "{rule.name}"')
+            skipped.append(SkippedRule(rule.name, why, "unsafe"))
+        else:
+            kept.append(rule)
+    return kept, tuple(skipped)
+
+
+def _asked(table: list[OwlRule], own: list[Rule], axioms: Axioms, tautologies: bool) -> list[Rule]:
+    read = {pattern.p for rule in own for pattern in rule.patterns}
+    read |= {s for s, _, _ in axioms.with_predicate(RDFS.subPropertyOf, RDFS.domain, RDFS.range)}
+    read |= {OWL.sameAs} if tautologies else set()
+    return [rule for rule in table if rule.stage == "asked" and rule.conclusions[0].p in read]
+
+
+def _violations(rules: list[Rule], facts: Facts, literals: Literals) -> Iterator[Violation]:
+    seen = set()
+    for rule in rules:
+        if rule.head:
+            continue
+        evaluation = Evaluation(rule, facts, literals)
+        patterns = [p for p in evaluation.rule.patterns if p.p != INTERNAL.cell]
+        for match in evaluation.matches(MOST_VIOLATIONS):
+            culprits = tuple(
+                (match.get(s, s), match.get(p, p), match.get(o, o)) for s, p, o in patterns
+            )
+            if frozenset(culprits) not in seen:
+                seen.add(frozenset(culprits))
+                yield Violation(rule.name, culprits)
+
+
+def _inferred(facts: Facts, equality: Equality, tautologies: bool) -> str:
+    terms = facts.terms
+
+    def one_of(column: str, *names: str) -> str:
+        return among(column, terms.encode(names).tolist())
+
+    keys = [key for key in facts.changed_since(0) if 0 < key < len(terms)]
+    names = terms.decode(np.array(keys, np.int32))
+    hidden = [
+        name for name in names if not name.startswith("<") or name.startswith(f"<{INTERNAL.iri}")
+    ]
+    barred = [one_of("p", *hidden)]
+    if not tautologies:
+        barred += [
+            among("stamp", facts.stamps_of(["axiomatic"])),
+            f"s = o AND {one_of('p', *REFLEXIVE)}",
+            f"o = {terms[OWL.Thing]} AND {one_of('p', *UP_TO_THING)}",
+            f"s = {terms[OWL.Nothing]} AND p = {terms[RDFS.subClassOf]}",
+        ]
+    query = f"SELECT s, p, o FROM facts WHERE stamp > 0 AND NOT ({' OR '.join(barred)})"
+    if equality.merged:
+        return f"SELECT s, p, o FROM ({query}) AS f ANTI JOIN {equality.input} AS a USING (s, p, o)"
+    return query

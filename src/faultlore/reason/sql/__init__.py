@@ -1,0 +1,1 @@
+"""Evaluates rules set at a time, as SQL over numbered terms."""
