@@ -111,10 +111,17 @@ def test_every_syntax_as_people_save_it(reading, syntax, save):
     assert document.iri == E
 
 
-@pytest.mark.parametrize("syntax", ["rdfxml", "owlxml", "functional", "manchester"])
+@pytest.mark.parametrize("syntax", ["turtle", "rdfxml", "owlxml", "functional", "manchester"])
 def test_windows_line_ends_do_not_change_a_text_of_several_lines(reading, syntax):
     text = SAMPLES[syntax].replace("Kühler &", "two\nlines &").replace("Kühler <!", "two\nlines <!")
+    text = text.replace("'", "'''")
     assert reading(text.replace("\n", "\r\n")).triples == reading(text).triples
+
+
+def test_obo(reading):
+    triples = reading("format-version: 1.2\n\n[Term]\nid: P:1\nis_a: P:2\n").triples
+    obo = "http://purl.obolibrary.org/obo/"
+    assert (f"<{obo}P_1>", RDFS.subClassOf, f"<{obo}P_2>") in set(rows(triples))
 
 
 def test_xml_in_the_encoding_that_it_declares(reading):
@@ -174,8 +181,9 @@ def test_a_missing_file_or_a_folder(tmp_path):
             read(path)
 
 
-def test_an_empty_file_is_an_empty_graph(reading):
+def test_an_empty_file_is_an_empty_graph_with_a_warning(reading, caplog):
     assert len(reading("").triples) == 0
+    assert "plant.owl holds no triples" in caplog.text
 
 
 @pytest.mark.parametrize("syntax", ["rdfxml", "owlxml"])

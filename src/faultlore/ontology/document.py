@@ -3,6 +3,7 @@
 import codecs
 import io
 import json
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from faultlore.ontology.blank_nodes import rename_blank_nodes
 from faultlore.ontology.columns import where
 from faultlore.ontology.owl_syntaxes import read_owl_text, read_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed, read_jsonld, read_rdfxml, read_turtle
-from faultlore.ontology.xml_text import plain_xml
+from faultlore.ontology.xml_text import plain_xml, with_unix_lines
 from faultlore.rdf.terms import OWL, RDF, is_blank, plain
 from faultlore.rdf.triples import Triples, rows
 
@@ -57,6 +58,8 @@ def read(path: Path | str) -> Document:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
+    if not len(triples):
+        logging.getLogger(__name__).warning("%s holds no triples", path)
     headers = where(where(triples, "o", OWL.Ontology), "p", RDF.type)["s"].to_pylist()
     imports = where(triples, "p", OWL.imports)["o"].to_pylist()
     versions = {s: o for s, _, o in rows(where(triples, "p", OWL.versionIRI))}
@@ -97,7 +100,9 @@ def _parse(stream: IO[bytes], path: Path) -> Parsed:
                 raise InputError(f"is XML, but neither RDF/XML nor OWL/XML: <{root}>", path)
             return read_rdfxml(data, path)
         case syntax:
-            return read_owl_text(_decode(stream.read(), "utf-8", path), syntax, path)
+            return read_owl_text(
+                _decode(with_unix_lines(stream.read()), "utf-8", path), syntax, path
+            )
 
 
 def _decode(data: bytes, encoding: str, path: Path) -> str:

@@ -44,7 +44,7 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
     if syntax in _DECLARATION:
         _check_depth(source, path)
         implied = [name for name in _IMPLIED if name not in prefixes]
-        source = _with_plain_iris(source.replace("\r\n", "\n"), prefixes)
+        source = _with_plain_iris(source, prefixes)
         source = "".join(_DECLARATION[syntax].format(n, PREFIXES[n]) for n in implied) + source
     try:
         parsed = pyhornedowl.open_ontology_from_string(source, syntax)

@@ -13,6 +13,7 @@ import pyoxigraph as ox
 from faultlore.errors import InputError
 from faultlore.ontology.columns import stack
 from faultlore.ontology.ntriples import cut, read_leading_ntriples
+from faultlore.ontology.xml_text import with_unix_lines
 from faultlore.rdf.triples import Triples
 
 __all__ = ["Parsed", "read_jsonld", "read_rdfxml", "read_turtle"]
@@ -34,11 +35,12 @@ class Parsed(NamedTuple):
 def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
     """Read Turtle, and so N-Triples."""
     leading = read_leading_ntriples(stream)
-    rest = stream.tell()
+    start = stream.tell()
+    # A text of several lines must not depend on the system that saved it.
+    rest = with_unix_lines(stream.read())
 
     def parse(lenient: bool) -> Parsed:
-        stream.seek(rest)
-        parser = ox.parse(stream, ox.RdfFormat.TURTLE, base_iri=_base(path), lenient=lenient)
+        parser = ox.parse(rest, ox.RdfFormat.TURTLE, base_iri=_base(path), lenient=lenient)
         return Parsed(stack([leading, _collect(parser)]), parser.prefixes)
 
     try:
@@ -52,7 +54,7 @@ def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
         except SyntaxError as error:
             failure = error if error.lineno else failure
     stream.seek(0)
-    raise _refusal(failure, "Turtle", path, lines_before=stream.read(rest).count(b"\n"))
+    raise _refusal(failure, "Turtle", path, lines_before=stream.read(start).count(b"\n"))
 
 
 def read_rdfxml(data: bytes, path: Path) -> Parsed:

@@ -12,7 +12,7 @@ from xml.parsers import expat
 
 from faultlore.errors import InputError
 
-__all__ = ["PlainXml", "plain_xml"]
+__all__ = ["PlainXml", "plain_xml", "with_unix_lines"]
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)""")
 _LATE_DECLARATION = re.compile(rb"(\s+)(<\?xml[^>]*>)")
@@ -39,11 +39,15 @@ def plain_xml(data: bytes, path: Path, encoding: str | None = None) -> PlainXml:
             data = data.decode(encoding).encode()
         except (LookupError, UnicodeDecodeError):
             raise InputError(f"cannot be read as {encoding}; save it as UTF-8", path) from None
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = with_unix_lines(data)
     root, start, entities = _check(data, path)
     data = _SPECIAL.sub(_without_markup, b"\n" * data.count(b"\n", 0, start) + data[start:])
     return PlainXml(_expand(data, entities, path) if entities else data, root)
+
+
+def with_unix_lines(data: bytes) -> bytes:
+    """The text with every line end as XML reads it."""
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _check(data: bytes, path: Path) -> tuple[str, int, dict[bytes, bytes]]:
