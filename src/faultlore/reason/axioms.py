@@ -3,14 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from faultlore.ontology.columns import stack, where
+import pyarrow as pa
+
+from faultlore.ontology.columns import stack, strings, where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import RDF, RDFS, SWRL
-from faultlore.rdf.triples import Triples, rows
+from faultlore.rdf.triples import SCHEMA, Triples, rows
 from faultlore.reason.rules import Triple
 from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES
 
-__all__ = ["Axioms"]
+__all__ = ["Axioms", "table_of"]
+
+
+def table_of(triples: Sequence[Triple]) -> Triples:
+    """As `from_rows`, but without importing pandas."""
+    return pa.table([strings(triple[at] for triple in triples) for at in range(3)], schema=SCHEMA)
 
 
 class Axioms(Graph):

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
-from faultlore.errors import InputError
 from faultlore.rdf.terms import OWL, RDF, RDFS
 from faultlore.rdf.triples import Triples
 from faultlore.reason.axioms import Axioms
@@ -22,10 +20,10 @@ from faultlore.reason.sql.facts import ANYTHING, Facts
 from faultlore.reason.sql.fixpoint import saturate
 from faultlore.reason.sql.literals import Literals
 from faultlore.reason.sql.terms import Terms
-from faultlore.reason.swrl import check_rule, read_rules, why_skipped
+from faultlore.reason.swrl import SkippedRule, read_rules, vetted
 from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES, REFLEXIVE, UP_TO_THING
 
-__all__ = ["Closure", "SkippedRule", "Violation", "reason"]
+__all__ = ["Closure", "Violation", "reason"]
 
 MOST_VIOLATIONS = 1000
 _STAGES = ("schema", "signature", "copies", "paths", "classes", "identity")
@@ -37,15 +35,6 @@ class Violation:
 
     rule: str
     triples: tuple[Triple, ...]
-
-
-@dataclass(frozen=True)
-class SkippedRule:
-    """A SWRL rule that did not run."""
-
-    name: str
-    reason: str
-    kind: Literal["unsafe", "disabled", "sqwrl"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +71,7 @@ class Closure:
 def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = False) -> Closure:
     """Reason over a graph. A rule that cannot run is an InputError, or with `skip_unsafe` skipped."""
     axioms = Axioms(triples)
-    own, skipped = _vetted(read_rules(axioms), skip_unsafe)
+    own, skipped = vetted(read_rules(axioms), skip_unsafe=skip_unsafe)
     table = owl_rules(axioms)
     constants = list(dict.fromkeys(term for rule in (*table, *own) for term in rule.constants))
     given = [*AXIOMATIC, *list_cells(axioms)]
@@ -120,24 +109,6 @@ def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = F
         facts,
         query,
     )
-
-
-def _vetted(rules: list[Rule], skip_unsafe: bool) -> tuple[list[Rule], tuple[SkippedRule, ...]]:
-    kept, skipped = [], []
-    for rule in rules:
-        if why := why_skipped(rule):
-            skipped.append(SkippedRule(rule.name, why, "sqwrl" if rule.enabled else "disabled"))
-            continue
-        try:
-            check_rule(rule)
-        except InputError as error:
-            if not skip_unsafe:
-                raise
-            why = "it" + error.cause.removeprefix(f'rule "{rule.name}"')
-            skipped.append(SkippedRule(rule.name, why, "unsafe"))
-        else:
-            kept.append(rule)
-    return kept, tuple(skipped)
 
 
 def _asked(table: list[OwlRule], own: list[Rule], axioms: Axioms, tautologies: bool) -> list[Rule]:

@@ -13,8 +13,9 @@ from faultlore.reason.rules import INTERNAL, Atom, Call, Pattern, Rule, Triple
 from faultlore.reason.values import DATATYPES
 from faultlore.reason.vocabulary import ANNOTATION_PROPERTIES
 
-__all__ = ["AXIOMATIC", "OwlRule", "describe_rule", "list_cells", "owl_rules"]
+__all__ = ["AXIOMATIC", "TAUTOLOGY", "OwlRule", "describe_rule", "list_cells", "owl_rules"]
 
+TAUTOLOGY = "tautology*"
 AXIOMATIC: dict[Triple, str] = {
     (OWL.Thing, RDF.type, OWL.Class): "cls-thing",
     (OWL.Nothing, RDF.type, OWL.Class): "cls-nothing1",
@@ -48,7 +49,7 @@ def _table() -> dict[str, dict[str, str]]:
 
 def describe_rule(name: str) -> str | None:
     """What an OWL 2 RL rule says, in plain words; None for any other name."""
-    if name in AXIOMATIC.values():
+    if name in (*AXIOMATIC.values(), TAUTOLOGY):
         return "OWL itself says so"
     return _table()[name]["says"] if name in _table() else None
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from faultlore.rdf.terms import BASE, Namespace
+from faultlore.rdf.terms import BASE, RDF, Namespace
 
 __all__ = [
     "INTERNAL",
@@ -13,6 +13,7 @@ __all__ = [
     "Pattern",
     "Rule",
     "Triple",
+    "is_transitive",
     "is_variable",
     "substitute",
     "variables",
@@ -58,6 +59,8 @@ class Rule:
     enabled: bool = True
     data_properties: frozenset[str] = field(default=frozenset(), compare=False)
     """Which of its properties take literals, since SWRL writes their atoms differently."""
+    definitions: tuple[Triple, ...] = field(default=(), compare=False)
+    """The triples of its class expressions and data ranges."""
 
     @property
     def patterns(self) -> list[Pattern]:
@@ -95,3 +98,14 @@ def substitute(atom: Atom, binding: Mapping[str, str]) -> Atom:
     """The atom with each term that the binding has replaced."""
     terms = tuple(binding.get(term, term) for term in atom.terms)
     return Pattern(*terms) if isinstance(atom, Pattern) else Call(atom.builtin, terms)
+
+
+def is_transitive(rule: Rule) -> bool:
+    """Whether all that the rule says is that a property, or each of some kind, is transitive."""
+    if len(rule.conclusions) != 1 or rule.calls:
+        return False
+    x, p, z = rule.conclusions[0]
+    links = {pattern for pattern in rule.patterns if variables([pattern]) != {p}}
+    middle = variables(links) - {x, p, z}
+    is_path = len(middle) == 1 and links == {(x, p, *middle), (*middle, p, z)}
+    return is_path and len(variables(links) - {p}) == 3 and p != RDF.type

@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import count
+from typing import Literal
 
 from faultlore.errors import InputError
 from faultlore.rdf.graph import Graph
@@ -38,9 +39,9 @@ from faultlore.reason.rules import (
     variables,
 )
 from faultlore.reason.values import value_of
-from faultlore.reason.vocabulary import IS_ENABLED, SQWRL
+from faultlore.reason.vocabulary import AXIOM_PREDICATES, IS_ENABLED, SQWRL
 
-__all__ = ["check_rule", "read_rules", "rule_triples", "why_skipped"]
+__all__ = ["SkippedRule", "read_rules", "rule_triples", "vetted"]
 
 _VARIABLES = Namespace(f"{BASE}rules/variables#")
 _IDENTITY_ATOMS = {
@@ -48,6 +49,15 @@ _IDENTITY_ATOMS = {
     OWL.differentFrom: SWRL.DifferentIndividualsAtom,
 }
 _PATTERN_ARGUMENT = {SWRLB.matches: 1, SWRLB.replace: 2, SWRLB.tokenize: 2}
+
+
+@dataclass(frozen=True)
+class SkippedRule:
+    """A SWRL rule that did not run."""
+
+    name: str
+    reason: str
+    kind: Literal["unsafe", "disabled", "sqwrl"]
 
 
 def read_rules(graph: Graph) -> list[Rule]:
@@ -76,7 +86,18 @@ class _Reader:
         comment = graph.text(node, RDFS.comment) or ""
         enabled = graph.text(node, IS_ENABLED) not in ("false", "0")
         rule = Rule(self._name, body, head, comment, enabled, frozenset(self._data_properties))
-        return rule if rule.name else replace(rule, name=_made_up_name(rule))
+        definitions = self._definitions(rule.constants)
+        return replace(rule, name=rule.name or _made_up_name(rule), definitions=definitions)
+
+    def _definitions(self, terms: list[str]) -> tuple[Triple, ...]:
+        nodes = list(dict.fromkeys(filter(is_blank, terms)))
+        triples = []
+        for node in nodes:
+            for link in (RDF.type, *AXIOM_PREDICATES):
+                for other in self._graph.objects(node, link):
+                    triples.append((node, link, other))
+                    nodes += [other] * (is_blank(other) and other not in nodes)
+        return tuple(triples)
 
     def _atom(self, node: str) -> Atom:
         graph = self._graph
@@ -121,20 +142,22 @@ def _made_up_name(rule: Rule) -> str:
     return f"unnamed rule for {concluded}" if concluded else "unnamed rule"
 
 
-def why_skipped(rule: Rule) -> str | None:
-    """Why the rule does not run, if it does not."""
-    if not rule.enabled:
-        return "it is disabled"
-    calls = (atom for atom in (*rule.body, *rule.head) if isinstance(atom, Call))
-    if any(call.builtin.startswith(f"<{SQWRL.iri}") for call in calls):
-        return "it is a SQWRL query"
-    return None
-
-
-def check_rule(rule: Rule) -> None:
-    """Refuse a rule that cannot be run, by name."""
-    if problem := next(_problems(rule), None):
-        raise InputError(f'rule "{rule.name}" {problem}')
+def vetted(rules: list[Rule], *, skip_unsafe: bool) -> tuple[list[Rule], tuple[SkippedRule, ...]]:
+    """The rules to run, and the others; one that cannot run is refused, unless `skip_unsafe`."""
+    kept, skipped = [], []
+    for rule in rules:
+        calls = (atom for atom in (*rule.body, *rule.head) if isinstance(atom, Call))
+        if not rule.enabled:
+            skipped.append(SkippedRule(rule.name, "it is disabled", "disabled"))
+        elif any(call.builtin.startswith(f"<{SQWRL.iri}") for call in calls):
+            skipped.append(SkippedRule(rule.name, "it is a SQWRL query", "sqwrl"))
+        elif not (problem := next(_problems(rule), None)):
+            kept.append(rule)
+        elif skip_unsafe:
+            skipped.append(SkippedRule(rule.name, f"it {problem}", "unsafe"))
+        else:
+            raise InputError(f'rule "{rule.name}" {problem}')
+    return kept, tuple(skipped)
 
 
 def _problems(rule: Rule) -> Iterator[str]:
@@ -228,4 +251,4 @@ def rule_triples(rule: Rule) -> list[Triple]:
     if not rule.enabled:
         triples.append((node, IS_ENABLED, literal(False)))
     names = sorted(variables((*rule.body, *rule.head)))
-    return triples + [(term(name), RDF.type, SWRL.Variable) for name in names]
+    return [*triples, *rule.definitions, *((term(n), RDF.type, SWRL.Variable) for n in names)]

@@ -13,6 +13,7 @@ from faultlore.reason.rules import (
     Call,
     Pattern,
     Rule,
+    is_transitive,
     is_variable,
     substitute,
     variables,
@@ -76,7 +77,7 @@ class Evaluation:
             seen, variants = self._seen, list(self._variants())
             if not variants:
                 return 0
-            if _is_transitive(self._patterns, self.rule) and not self._calls:
+            if is_transitive(self.rule):
                 keys = {key for scans, _ in variants for key in scans[0].keys}
                 added = close_paths(facts, self.rule.name, keys, -1 if self._restarted else seen)
                 self._seen = facts.stamp
@@ -218,18 +219,3 @@ def _normalised(rule: Rule) -> Rule:
             body.append(Call(SAME_VALUE, (f"?c{at}", atom.o)))
     head = tuple(substitute(atom, renaming) for atom in rule.head)
     return replace(rule, body=tuple(body), head=head)
-
-
-def _is_transitive(patterns: Sequence[Pattern], rule: Rule) -> bool:
-    if len(patterns) != 2 or len(rule.conclusions) != 1:
-        return False
-    x, p, z = rule.conclusions[0]
-    middle = variables(patterns) - {x, p, z}
-    return (
-        len(middle) == 1
-        and len({x, p, z}) == 3
-        and is_variable(x)
-        and is_variable(z)
-        and p != RDF.type
-        and set(patterns) == {(x, p, *middle), (*middle, p, z)}
-    )

@@ -1,0 +1,66 @@
+"""`.swrl` files: `@prefix` lines, `#` comments, and rules written `name: a ^ b -> c`."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.rdf.triples import Triples
+from faultlore.reason.axioms import table_of
+from faultlore.reason.swrl import rule_triples
+from faultlore.reason.text.parsing import parse_rule
+from faultlore.reason.text.words import TOKEN
+
+__all__ = ["read_rule_file"]
+
+_PREFIX = re.compile(r"(?:@prefix|PREFIX)\s+([\w.-]*):\s*<([^<>\s]*)>\s*\.?\s*(?:#.*)?")
+_NAME = re.compile(r'\s*([^\n?"]+?):(?=\s|$)')
+_JOINERS = ("^", "∧", ",", "->", "→")
+
+
+def read_rule_file(
+    path: Path, prefixes: Mapping[str, str], data_properties: Collection[str] = ()
+) -> Triples:
+    """The file's rules in RDF. Its own prefixes come before the given ones."""
+    try:
+        lines = path.read_text("utf-8-sig").split("\n")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from None
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; save it as UTF-8", path) from None
+    prefixes = dict(prefixes)
+    for at, line in enumerate(lines):
+        if declared := _PREFIX.fullmatch(line.strip()):
+            prefixes[declared[1]], lines[at] = declared[2], ""
+    triples = []
+    for start, comment, text in _rules(lines):
+        named = _NAME.match(text)
+        rule = parse_rule(
+            text[named.end() :] if named else text,
+            prefixes,
+            name=named[1] if named else f"{path.name}, line {start}",
+            comment=comment,
+            data_properties=data_properties,
+            file=path,
+            line=start,
+        )
+        triples += rule_triples(rule)
+    return table_of(list(dict.fromkeys(triples)))
+
+
+def _rules(lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    """Each rule's first line, the comment above it and its text, which ends where its head does."""
+    comment: list[str] = []
+    rule: list[str] = []
+    words: list[str] = []
+    for number, line in enumerate([*lines, ""], 1):
+        more = [match[0] for match in TOKEN.finditer(line) if match.lastgroup != "space"]
+        is_whole = bool({"->", "→"} & set(words)) and words[-1] not in _JOINERS
+        if rule and (not line.strip() or (is_whole and more and more[0] not in _JOINERS)):
+            yield number - len(rule), " ".join(comment), "\n".join(rule)
+            comment, rule, words = [], [], []
+        if more or rule:
+            rule.append(line)
+            words += more
+        else:
+            comment = [*comment, line.strip().lstrip("# ")] if line.strip() else []
