@@ -1,5 +1,5 @@
 """`python -m faultlore`."""
 
-from faultlore.cli import main
+from faultlore.cli import run
 
-main()
+run()

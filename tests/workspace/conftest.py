@@ -54,13 +54,13 @@ class Site:
         assert old in text
         Path(name).write_text(text.replace(old, new), "utf-8")
 
-    def pin_classes(self, more=()):
+    def pin_classes(self):
         pairs = [(text, f"fmea:{name}") for name, texts in CLASSES.items() for text in texts]
         self.turtle(
             "ontologies/pinned.ttl",
             "\n".join(
-                f':c{at} core:forText "{text}" ; fmea:correctClass {classes} .'
-                for at, (text, classes) in enumerate([*pairs, *more])
+                f':c{at} a owl:NamedIndividual ; core:forText "{text}" ; fmea:correctClass {kind} .'
+                for at, (text, kind) in enumerate(pairs)
             ),
         )
 

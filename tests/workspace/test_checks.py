@@ -176,3 +176,14 @@ def test_a_correction_that_matches_nothing_is_reported(site):
     assert len(messages) == 2
     assert "“Gone”" in messages[0]
     assert "f0" in messages[1]
+
+
+def test_a_cause_of_many_things_proposes_only_steps_that_fit(fab):
+    steps = ["Over-etch", "Under-etch", "Trench etch too long"]
+    fab.turtle(
+        "ontologies/more.ttl",
+        f':m core:forText "{steps[2]}" ; fmea:correctClass fmea:UnitProcess .',
+    )
+    rows = [{"Item": step, "Effect": step} for step in (*steps, "Trench too deep")]
+    finding = only(fab.audit(*rows), "missing-link")
+    assert finding["proposals"] == ["Through “Trench etch too long” (see etch.csv row 4)"]

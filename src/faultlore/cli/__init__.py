@@ -1,5 +1,5 @@
 """The command line. Its modules import the rest of the package only inside commands."""
 
-from faultlore.cli.app import app, main
+from faultlore.cli.app import app, main, run
 
-__all__ = ["app", "main"]
+__all__ = ["app", "main", "run"]

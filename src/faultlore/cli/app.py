@@ -1,5 +1,6 @@
 """The list of commands, and how their errors end the process."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,7 @@ from faultlore.cli import checking, demo, fmea_models, querying, reasoning, sour
 from faultlore.cli.output import note, say
 from faultlore.errors import InputError
 
-__all__ = ["app", "main"]
+__all__ = ["app", "main", "run"]
 
 app = typer.Typer(
     add_completion=False,
@@ -83,3 +84,10 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         note(f"error: {InputError(error.strerror or str(error), error.filename)}")
         sys.exit(2)
+
+
+def run() -> None:
+    """The entry point of a process that does nothing else."""
+    # Commands make millions of strings and tuples and almost no cycles.
+    gc.set_threshold(200_000, 20, 100)
+    main()

@@ -85,7 +85,7 @@ def serve(
 def export(
     context: typer.Context,
     file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help=".ttl .owl .rdf .nt .jsonld .owx .ofn")
+        Path | None, typer.Argument(metavar="FILE", help=".ttl .owl .rdf .nt .jsonld")
     ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="The same as FILE.")] = None,
     inferred: Annotated[

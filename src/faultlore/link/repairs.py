@@ -1,7 +1,7 @@
 """Proposes the order for a reversed row, and steps from other rows for a missing link."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from heapq import nlargest
@@ -18,6 +18,8 @@ __all__ = ["with_repairs"]
 
 _PROPOSALS = 3
 _SIMILAR_ENOUGH = 0.6
+_RELATED_ENOUGH = 0.25
+_FEW_STEPS = 2
 _SIMILAR_TEXTS = 4
 _MOST_STEPS_FOLLOWED = 50
 
@@ -104,9 +106,17 @@ class _Bridges:
             for onward in graph.objects(claim, CORE.toConcept)
             if onward in before and onward not in after and concept not in before
         ]
-        routes = routes or [[step] for step in (*after.values(), *before.values())]
+        routes = routes or [*self._one_sided(after, effect), *self._one_sided(before, cause)]
         best = nlargest(_PROPOSALS, routes, key=lambda r: (sum(step.score for step in r), r))
         return [self._worded(route) for route in best]
+
+    def _one_sided(self, steps: dict[str, _Step], far_end: str) -> Iterator[list[_Step]]:
+        """Steps known from one end. “Wear” leads to anything, so its steps must fit the other."""
+        far_concept = self._graph.value(far_end, CORE.concept) or ""
+        for concept, step in steps.items():
+            fit = self._similar.likeness(concept, far_concept)
+            if len(steps) <= _FEW_STEPS or fit >= _RELATED_ENOUGH:
+                yield [step._replace(score=step.score + fit)]
 
     def _find_steps(self, cell: str, end: str, classes: frozenset[str]) -> dict[str, _Step]:
         graph = self._graph

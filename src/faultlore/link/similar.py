@@ -36,16 +36,13 @@ class SimilarTexts:
             if len(candidates) + len(self._holders[token]) > _MOST_CANDIDATES:
                 break
             candidates.update(self._holders[token])
-        scored = (
-            (
-                self._weight(tokens & self._tokens[other])
-                / self._lengths[key]
-                / self._lengths[other],
-                other,
-            )
-            for other in candidates - {key}
-        )
+        scored = ((self.likeness(key, other), other) for other in candidates - {key})
         return [(1.0, key), *nlargest(count - 1, (pair for pair in scored if pair[0] >= at_least))]
+
+    def likeness(self, key: str, other: str) -> float:
+        """From 0, for no word in common, to 1."""
+        shared = self._weight(self._tokens[key] & self._tokens[other])
+        return shared and shared / self._lengths[key] / self._lengths[other]
 
     def _weight(self, tokens: set[str]) -> float:
         return math.fsum(map(self._weights.__getitem__, tokens))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.rdf.terms import RDF, RDFS, is_literal, local_name, parse_literal, plain
@@ -30,15 +31,10 @@ class Graph:
         return graph
 
     def _index(self, predicate: str, key: str, value: str) -> _Index:
-        if (predicate, key) not in self._indexes:
-            part = self.triples.filter(pc.equal(self.triples["p"], predicate)).sort_by(value)
-            index: dict[str, list[str]] = defaultdict(list)
-            for term, other in zip(part[key].to_pylist(), part[value].to_pylist(), strict=True):
-                known = index[term]
-                if not known or known[-1] != other:
-                    known.append(other)
-            self._indexes[predicate, key] = dict(index)
-        return self._indexes[predicate, key]
+        if (index := self._indexes.get((predicate, key))) is None:
+            part = self.triples.filter(pc.equal(self.triples["p"], predicate))
+            index = self._indexes[predicate, key] = _grouped(part[key], part[value])
+        return index
 
     def by_subject(self, predicate: str) -> _Index:
         """Each subject of the property, with its objects."""
@@ -46,7 +42,7 @@ class Graph:
 
     def objects(self, subject: str, predicate: str) -> Sequence[str]:
         """The objects of a subject and property."""
-        return self.by_subject(predicate).get(subject, ())
+        return self._index(predicate, "s", "o").get(subject, ())
 
     def subjects(self, predicate: str, object_: str) -> Sequence[str]:
         """The subjects of a property and object."""
@@ -80,6 +76,17 @@ class Graph:
             seen.add(head)
             yield from self.objects(head, RDF.first)
             head = self.value(head, RDF.rest)
+
+
+def _grouped(keys: pa.ChunkedArray, values: pa.ChunkedArray) -> _Index:
+    pairs = keys.to_pylist(), values.to_pylist()
+    # Most properties have one value a subject, and that case needs no loop in Python.
+    if len(single := dict(zip(pairs[0], zip(pairs[1], strict=True), strict=True))) == len(keys):
+        return single
+    several: dict[str, set[str]] = defaultdict(set)
+    for key, value in zip(*pairs, strict=True):
+        several[key].add(value)
+    return {key: sorted(found) for key, found in several.items()}
 
 
 def _is_foreign(term: str) -> bool:

@@ -4,17 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow.compute as pc
+
 from faultlore.errors import InputError
 from faultlore.ontology import Document
+from faultlore.ontology.columns import where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import individual
-from faultlore.rdf.terms import CORE, PREFIXES, RDFS, SH, is_blank, is_literal, local_name
-from faultlore.rdf.triples import concat, from_rows, rows
+from faultlore.rdf.terms import CORE, PREFIXES, RDF, RDFS, SH, is_blank, is_literal, local_name
+from faultlore.rdf.triples import Triples, concat, from_rows, rows
 from faultlore.validate.templates import Template
 
 __all__ = ["Check", "Shapes"]
 
 _TARGETS = {SH.targetClass, SH.targetNode, SH.targetObjectsOf, SH.targetSubjectsOf}
+_SEE_EVERYTHING = (SH.closed, SH.select, SH.ask, SH.construct)
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,14 @@ class Shapes:
         """The properties that the shapes' triple rules assert."""
         found = {p for terms in self.graph.by_subject(SH.predicate).values() for p in terms}
         return sorted(term for term in found if not is_blank(term) and not is_literal(term))
+
+    def visible(self, data: Triples) -> Triples:
+        """The triples that can matter to these shapes; loading the rest is most of the work."""
+        triples = self.graph.triples
+        if where(triples, "p", *_SEE_EVERYTHING).num_rows:
+            return data
+        named = pc.unique(triples["o"]).to_pylist()
+        return where(data, "p", RDF.type, RDFS.subClassOf, *named)
 
     def check(self, shape: str) -> Check:
         """How to report a shape's results."""

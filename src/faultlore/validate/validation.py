@@ -41,7 +41,9 @@ def validate(graph: Graph, shapes: Shapes, validator: str = DEFAULT_VALIDATOR) -
             (probe, SH["in"], RDF.nil),
         )
     )
-    results = run_shacl(graph.triples, concat([shapes.graph.triples, probing]), validator)
+    results = run_shacl(
+        shapes.visible(graph.triples), concat([shapes.graph.triples, probing]), validator
+    )
     conclusions = {
         (result.focus, probes[result.shape], result.value)
         for result in results

@@ -71,7 +71,7 @@ class Explainer:
         for proof in order:
             if proof.rule:
                 meaning = describe_rule(proof.rule)
-                reason = f"by {proof.rule}" + (f": {meaning}" if meaning != proof.rule else "")
+                reason = f"by {proof.rule}" + (f": {meaning}" if meaning else "")
             else:
                 origin = self.file_of(*proof.triple) or str(locate(graph, proof.triple[0]))
                 reason = f"stated in {origin}" if origin else "stated"

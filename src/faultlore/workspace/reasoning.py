@@ -117,7 +117,7 @@ def _violations(closure: Closure, triples: Triples) -> list[dict[str, Any]]:
     return [
         {
             "rule": each.rule,
-            "text": describe_rule(each.rule),
+            "text": describe_rule(each.rule) or f"the rule “{each.rule}” forbids this",
             "triples": each.triples,
             "culprits": [worded(graph, triple) for triple in each.triples],
         }

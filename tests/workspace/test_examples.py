@@ -1,0 +1,70 @@
+"""The example plant, the manual's examples and a real worksheet."""
+
+import re
+from pathlib import Path
+
+from faultlore.workspace import Workspace
+
+ROOT = Path(__file__).parents[2]
+PLANTED = {
+    ("compressor-fmea.csv", 6, "severe-without-control"),
+    ("compressor-fmea.csv", 7, "rpn-mismatch"),
+    ("compressor-fmea.csv", 8, "contradiction"),
+    ("compressor-fmea.csv", 8, "severity-conflict"),
+    ("compressor-fmea.csv", 9, "reversed-relation"),
+    ("compressor-fmea.csv", 11, "merged-cell"),
+    ("compressor-fmea.csv", 12, "rating-out-of-range"),
+    ("compressor-fmea.csv", 13, "control-as-cause"),
+    ("compressor-fmea.csv", 14, "mode-without-cause"),
+    ("lube-oil-fmea.csv", 4, "contradiction"),
+}
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_demo_finds_what_was_planted_with_either_validator(faultlore):
+    ran = faultlore("demo")
+    assert ran.status == 0
+    findings = Workspace("demo").check()
+    in_fmeas = {(f.source, f.row, f.check) for f in findings if "fmea" in f.source}
+    assert in_fmeas == PLANTED
+    for command in re.findall(
+        r"^  faultlore (-w demo (?:explain|query) .*)", ran.out, re.MULTILINE
+    ):
+        assert "Gas leaks past" in faultlore(*command.split()).out
+    for query in Path("demo/queries").iterdir():
+        assert len(Workspace("demo").query(query.read_text("utf-8"))) > 1, query
+    Path("demo/faultlore.toml").write_text('validator = "pyshacl"')
+    assert Workspace("demo").check() == findings
+    assert faultlore("demo").status == 0
+
+
+def test_the_manuals_scheme_rule_and_shape_work(site):
+    scheme, corrections, shape = blocks("checks.md", "turtle")
+    site.turtle("ontologies/bakery.ttl", scheme + corrections)
+    site.turtle("shapes/undetectable.ttl", shape)
+    Path("rules/urgent.swrl").write_text(blocks("checks.md", "swrl")[0])
+    row = {"Cause": "Crust burnt", "Failure_mode": "Timer not set", "Effect": "Loaf raw inside"}
+    ratings = {"Severity": 9, "Detection": 9, "RPN": 243, "Current_controls": ""}
+    site.run("audit", site.sheet("bread.csv", row | ratings), "--scheme", "bakery")
+    checks = {finding["check"] for finding in site.findings()}
+    assert checks == {"reversed-relation", "undetectable", "unused-correction"}
+
+
+def test_the_manuals_python_runs(site):
+    site.sheet("pump-fmea.csv", {"RPN": 1})
+    names = {}
+    exec(blocks("workspace.md", "python")[0].replace(".xlsx", ".csv"), names)
+    assert "rpn-mismatch" in [finding.check for finding in names["errors"]]
+    assert names["frame"].to_dict("records") == [{"row": 2, "severity": 7}]
+
+
+def test_a_real_worksheet(faultlore, data):
+    result = faultlore("audit", data / "fmea/real/mining_truck.csv", "--format", "json").json
+    assert len(result["rows"]) == 330
+    assert [f["row"] for f in result["findings"] if f["check"] == "rpn-mismatch"] == [289]
+    reversed_rows = {f["row"] for f in result["findings"] if f["check"] == "reversed-relation"}
+    assert len(reversed_rows) <= 0.08 * 330
