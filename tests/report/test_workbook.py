@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from openpyxl.comments import Comment
 from openpyxl.drawing.image import Image
 from openpyxl.styles import Font
+from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
 from faultlore.errors import InputError
@@ -100,6 +101,16 @@ def test_marking_again_replaces_the_earlier_marks(audit_of, report, tmp_path):
     assert [cell.value for cell in sheet[1]] == [*HEADER, FINDINGS]
     assert (sheet["C2"].comment.text, sheet["C2"].fill.fill_type) == ("Ask site B", None)
     assert sheet["I2"].value is None
+
+
+def test_the_added_column_joins_an_excel_table_once(audit_of, report, tmp_path):
+    book = openpyxl.load_workbook(LAYOUTS / "french.xlsx")
+    book.active.add_table(Table(displayName="AMDEC", ref="A1:H9"))
+    book.save(tmp_path / "table.xlsx")
+    twice = report(audit_of(report(audit_of(tmp_path / "table.xlsx"))), "again.xlsx")
+    table = openpyxl.load_workbook(twice).active.tables["AMDEC"]
+    assert (table.ref, table.autoFilter.ref) == ("A1:I9", "A1:I9")
+    assert table.column_names[-2:] == ["Criticité", FINDINGS]
 
 
 def test_the_effect_that_is_quoted_is_the_one_marked(audit_of, report):

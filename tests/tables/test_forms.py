@@ -140,6 +140,11 @@ FORMS = {
         "Part|Failure mode|Effect|Cause|New SEV|New OCC|New DET|New RPN|SEV|OCC|DET|RPN",
         [],
     ),
+    "a product of two ratings": (
+        "imec1sodr",
+        "Key Process Step or Input|Type of failure|Effect|Cause|Sev × Occ|Sev|Occ|Det|S*O*D",
+        [],
+    ),
     "database export": (
         "niimecsodrk",
         "fmea_id|system_name|component_name|failure_mode|failure_effect|failure_cause"

@@ -1,6 +1,6 @@
 """An audit as a page or a marked-up workbook, and the corrections that come back in one."""
 
-from faultlore.report.forms import Corrections, read_corrections
+from faultlore.report.decisions import Corrections, read_corrections
 from faultlore.report.page import write_page
 from faultlore.report.workbook import write_workbook
 

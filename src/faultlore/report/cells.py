@@ -1,6 +1,7 @@
 """How a report writes and colours spreadsheet cells."""
 
 import re
+from collections.abc import Iterable
 from copy import copy
 
 from openpyxl.cell import Cell
@@ -10,7 +11,16 @@ from openpyxl.worksheet.worksheet import Worksheet
 from faultlore.tables.limits import MAX_CELL_LENGTH
 from faultlore.validate.findings import Finding
 
-__all__ = ["FILLS", "WRAPPED", "as_heading", "copy_style", "printable", "put", "standing"]
+__all__ = [
+    "FILLS",
+    "WRAPPED",
+    "as_heading",
+    "copy_style",
+    "fit_height",
+    "printable",
+    "put",
+    "standing",
+]
 
 # Worst first.
 FILLS = {
@@ -22,7 +32,8 @@ FILLS = {
         ("accepted", "FFDDF0DE"),
     ]
 }
-WRAPPED = Alignment(wrap_text=True, vertical="top")
+WRAPPED = Alignment(wrap_text=True, vertical="top", horizontal="left")
+_LINE_POINTS, _MOST_LINES = 15, 20
 
 _NOT_XML = r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]"
 _NEEDS_ESCAPE = re.compile(rf"{_NOT_XML}|_(?=x[0-9A-Fa-f]{{4}}_)")
@@ -55,6 +66,16 @@ def copy_style(model: Cell, cell: Cell) -> None:
     cell._style = copy(model._style)  # type: ignore[attr-defined]
     if isinstance(cell.value, str) and cell.value.startswith(("=", "+", "-", "@")):
         cell.quotePrefix = True  # still text after someone edits it
+
+
+def fit_height(sheet: Worksheet, row: int, values: Iterable[object], widths: Iterable[int]) -> None:
+    """Make a row tall enough for its wrapped text, which not every program does on opening."""
+    lines = max(
+        sum(int(len(line) * 1.1 / width) + 1 for line in str(value).split("\n"))
+        for value, width in zip(values, widths, strict=True)
+    )
+    if lines > 1:
+        sheet.row_dimensions[row].height = min(lines, _MOST_LINES) * _LINE_POINTS
 
 
 def as_heading(cell: Cell) -> None:

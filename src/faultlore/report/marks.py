@@ -1,21 +1,25 @@
 """Colours and comments the cells that findings are about."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from openpyxl.cell import Cell
 from openpyxl.comments import Comment
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Alignment, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.worksheet.table import TableColumn
 from openpyxl.worksheet.worksheet import Worksheet
 
 from faultlore.fmea.worksheet import SheetRead
-from faultlore.report.cells import FILLS, WRAPPED, as_heading, printable, put, standing
+from faultlore.report.cells import FILLS, as_heading, printable, put, standing
 from faultlore.tables import ADDED_COLUMN
 from faultlore.validate.findings import Finding
 
 __all__ = ["mark_sheet"]
 
 _SIGNATURE = "[faultlore]"
+_ONE_LINE = Alignment(vertical="top")  # wrapping would change the heights of the user's rows
 _LONGEST_COMMENT = 4000
 _COMMENT_WIDTH, _LINE_HEIGHT, _LINE_LENGTH = 440, 19, 60
 
@@ -60,8 +64,8 @@ def mark_sheet(
         as_heading(put(sheet, table.header_row, column, ADDED_COLUMN))
     for row, own in by_row.items():
         lines = [*dict.fromkeys(f"{standing(f)}: {f.title or f.check}" for f in own)]
-        cell = put(sheet, row, column, "\n".join(filter(None, [*lines, unaligned.get(row)])))
-        cell.alignment, cell.fill = WRAPPED, _worst_fill(own)
+        cell = put(sheet, row, column, "; ".join(filter(None, [*lines, unaligned.get(row)])))
+        cell.alignment, cell.fill = _ONE_LINE, _worst_fill(own)
     for cell, own in by_cell.items():
         cell.fill, cell.comment = _worst_fill(own), _comment(own, cell.comment)
     _fit_added_column(sheet, column)
@@ -71,7 +75,7 @@ def mark_sheet(
 def _clear_earlier_marks(sheet: Worksheet) -> int:
     """Undo an earlier report's marks; returns the number of the column for the new ones."""
     cells = list(sheet._cells.values())  # iter_rows fills the gaps
-    earlier = next((cell.column for cell in cells if cell.value == ADDED_COLUMN), None)
+    earlier: int | None = next((cell.column for cell in cells if cell.value == ADDED_COLUMN), None)
     for cell in cells:
         if cell.column == earlier and isinstance(cell, Cell):
             cell.value, cell.comment, cell.fill = None, None, PatternFill()
@@ -80,6 +84,8 @@ def _clear_earlier_marks(sheet: Worksheet) -> int:
             if signed:
                 cell.fill = PatternFill()
                 cell.comment = Comment(own.strip(), cell.comment.author) if own.strip() else None
+    if earlier:
+        return earlier
     used = [cell.column for cell in cells if cell.value is not None]
     return max([*used, *(merge.max_col for merge in sheet.merged_cells.ranges)], default=0) + 1
 
@@ -113,7 +119,18 @@ def _fit_added_column(sheet: Worksheet, column: int) -> None:
         if span.min and span.max and span.min < column <= span.max:
             span.max = column - 1  # overlapping spans make Excel call the file damaged
     own = sheet.column_dimensions[letter]
-    own.width, own.hidden = 48, False
-    if sheet.auto_filter.ref and ":" in sheet.auto_filter.ref:
-        first, last = sheet.auto_filter.ref.replace("$", "").split(":")
-        sheet.auto_filter.ref = f"{first}:{letter}{''.join(filter(str.isdigit, last))}"
+    own.width, own.hidden = 60, False
+    if sheet.auto_filter.ref:
+        sheet.auto_filter.ref = _widened(sheet.auto_filter.ref, letter)
+    for table in sheet.tables.values():
+        area = CellRange(table.ref)
+        if area.max_col == column - 1 and sheet.cell(area.min_row, column).value == ADDED_COLUMN:
+            table.ref = _widened(table.ref, letter)
+            number = max(own.id for own in table.tableColumns) + 1
+            table.tableColumns.append(TableColumn(id=number, name=ADDED_COLUMN))
+            if table.autoFilter:
+                table.autoFilter.ref = _widened(table.autoFilter.ref, letter)
+
+
+def _widened(area: str, letter: str) -> str:
+    return re.sub(r"(?<=:)\$?[A-Z]+", letter, area)

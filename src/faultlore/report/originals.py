@@ -7,13 +7,14 @@ import zipfile
 from copy import copy
 from dataclasses import dataclass, field
 
+import pyarrow as pa
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import Cell
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from faultlore.fmea.audit import Audit, AuditSource
-from faultlore.report.cells import WRAPPED, as_heading, copy_style, put
+from faultlore.report.cells import WRAPPED, as_heading, copy_style, fit_height, put
 from faultlore.report.formulas import Results, formula_results
 from faultlore.tables import ADDED_SHEETS, Grid, read_grids
 
@@ -22,7 +23,7 @@ __all__ = ["Originals", "gather", "new_sheet"]
 _NOT_IN_TITLE = re.compile(r"[\\/*?:\[\]\x00-\x1f]")
 _LONGEST_TITLE = 31
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,10}|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]")
-_WIDTHS = 6, 42
+_NARROWEST, _WIDEST = 6, 42
 _SAMPLE = 300
 
 
@@ -131,11 +132,12 @@ def _rebuild(grid: Grid, sheet: Worksheet, source: AuditSource, unread: set[int]
     headers = sorted(table.header_row for table in source.sheets if table.name == grid.name)
     model = Cell(sheet, 1, 1)
     model.alignment = WRAPPED
-    unaligned = {}
+    widths, unaligned = list(map(_width, grid.columns)), {}
     for number, row in zip(grid.rows.tolist(), grid.block(0, len(grid.rows)), strict=True):
         if number in unread and grid.name is None:
             unaligned[number] = " | ".join(text or "" for text in row).rstrip(" |")
             continue
+        fit_height(sheet, number, row, widths)
         for column, text in enumerate(row, 1):
             if text is not None:
                 cell = put(
@@ -146,11 +148,15 @@ def _rebuild(grid: Grid, sheet: Worksheet, source: AuditSource, unread: set[int]
                     as_heading(cell)
     for merge in grid.merges:
         sheet.merge_cells(None, merge.top, merge.left + 1, merge.bottom, merge.right + 1)
-    for column, cells in enumerate(grid.columns, 1):
-        texts = cells.drop_null()[:_SAMPLE].to_pylist() or [""]
-        usual = sorted(map(len, texts))[len(texts) * 3 // 4]
-        width = max(usual, *map(len, texts[0].split()), _WIDTHS[0])
-        sheet.column_dimensions[get_column_letter(column)].width = min(width + 3, _WIDTHS[1])
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
     if headers[0] <= 10:
         sheet.freeze_panes = f"A{headers[0] + 1}"
     return unaligned
+
+
+def _width(cells: pa.Array) -> int:
+    """Wide enough for most cells, and for each word of the first."""
+    texts: list[str] = cells.drop_null()[:_SAMPLE].to_pylist() or [""]
+    usual = sorted(map(len, texts))[len(texts) * 3 // 4]
+    return min(max(usual, *map(len, texts[0].split()), _NARROWEST) + 3, _WIDEST)

@@ -6,7 +6,7 @@ from openpyxl.utils import quote_sheetname
 
 from faultlore.files import replacing
 from faultlore.fmea.audit import Audit
-from faultlore.report.forms import add_class_forms, add_findings_form
+from faultlore.report.decisions import add_class_forms, add_findings_form
 from faultlore.report.formulas import save_with_results
 from faultlore.report.marks import mark_sheet
 from faultlore.report.originals import gather

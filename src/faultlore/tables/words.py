@@ -8,13 +8,15 @@ __all__ = ["PhraseIndex", "squash", "words"]
 
 _PLURAL_MARK = re.compile(r"(?<=\w) ?\((s|n|en|es|x)\)")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_TIMES = re.compile(r"(?<=\w) ?[×*] ?(?=\w)")
 _WORD = re.compile(r"[\u3400-\u9fff#/]|\d+|[^\W\d_\u3400-\u9fff]+")
 _SHORTEST_MISSPELLING = 7
 
 
 def words(text: str) -> tuple[str, ...]:
     """The words without case, accents or plural s; each Chinese character is one."""
-    text = unicodedata.normalize("NFKD", _CAMEL_JOINT.sub(" ", _PLURAL_MARK.sub("", text)))
+    text = _TIMES.sub(" x ", _PLURAL_MARK.sub("", text))
+    text = unicodedata.normalize("NFKD", _CAMEL_JOINT.sub(" ", text))
     text = "".join(char for char in text if not unicodedata.combining(char)).casefold()
     return tuple(
         word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] != "s" else word

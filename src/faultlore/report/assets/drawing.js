@@ -84,14 +84,16 @@ function arcs(order, claims) {
   const step = 400 / shown.length, x = (name) => step * (place(name) + 0.5);
   const paths = groups.map((group) => {
     const [from, to, verdict] = group[0], span = (x(to) - x(from)) / 400;
-    const y = span > 0 ? 80 : 100, peak = y - Math.sign(span) * 22 - span * (span > 0 ? 95 : 50);
+    const y = span > 0 ? 80 : 100, peak = y - Math.sign(span) * 22 - span * (span > 0 ? 85 : 42);
+    const aside = verdict === "consistent" ? 0 : 9 * Math.sign(span); // clear of the same pair's other arc
+    const [start, end, top] = [x(from) - aside, x(to) + aside, peak - aside];
     return svg("path", {
       class: verdict,
-      d: `M${x(from)} ${y}C${x(from)} ${peak} ${x(to)} ${peak} ${x(to)} ${y}`,
+      d: `M${start} ${y}C${start} ${top} ${end} ${top} ${end} ${y}`,
       "stroke-width": 0.6 + 8 * Math.sqrt(group.length / groups[0].length),
     }, svg("title", {}, `${spaced(from)} → ${spaced(to)}: ${figure(group.length)} ${VERDICTS[verdict]}`));
   });
-  const size = Math.min(11.5, (1.55 * step) / Math.max(...shown.map((name) => spaced(name).length)));
+  const size = Math.min(11.5, (1.4 * step) / Math.max(...shown.map((name) => spaced(name).length)));
   return svg("svg", { class: "arcs", viewBox: "0 0 400 152", role: "img", "aria-label": "Claims between classes" },
     paths,
     svg("rect", { y: 80, width: 400, height: 20 }),

@@ -168,7 +168,7 @@ const flows = [...groupBy(data.sources, (source) => source.scheme)].map(([scheme
   const names = new Set(sources.map((source) => source.name));
   return panel(`Causal order: ${scheme}`,
     arcs(sources[0].classes, claims.filter((claim) => names.has(claim.source))),
-    html("p", {}, "Links above the line run forward; those below run backward."));
+    html("p", {}, "Links run forward above, and backward below."));
 });
 
 const refill = (id, ...children) => byId(id).replaceChildren(...children.flat().filter(Boolean));
