@@ -1,10 +1,9 @@
 """Scores of cell models: on labelled documents, and by the paper's two cross-validations."""
 
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
 from pathlib import Path
 from random import Random
 from statistics import fmean, pstdev
@@ -15,45 +14,15 @@ from faultlore.fmea.concepts.classifier import classify
 from faultlore.fmea.concepts.corpus import Document, LabelledCell
 from faultlore.fmea.concepts.model import ModelFolder
 from faultlore.fmea.concepts.scheme import Scheme
+from faultlore.fmea.concepts.tally import Tally
 from faultlore.fmea.concepts.training import Teaching, train
 from faultlore.fmea.merged import METHODS, Cues, find_merged
 from faultlore.rdf.identity import normal_form
 from faultlore.rdf.terms import local_name
 
-__all__ = ["Score", "Split", "Tally", "cross_validate", "folds_of", "score"]
+__all__ = ["Score", "Split", "cross_validate", "folds_of", "score"]
 
 Split = Literal["cells", "documents"]
-
-
-class Tally(Counter[tuple[bool, bool]]):
-    """How often each pair of true and predicted answers occurred."""
-
-    @property
-    def cases(self) -> int:
-        """How many are truly positive."""
-        return self[True, True] + self[True, False]
-
-    @property
-    def precision(self) -> float:
-        """The share of positive predictions that are right."""
-        return self[True, True] / max(self[True, True] + self[False, True], 1)
-
-    @property
-    def recall(self) -> float:
-        """The share of positive cases that were found."""
-        return self[True, True] / max(self.cases, 1)
-
-    @property
-    def f1(self) -> float:
-        """The harmonic mean of precision and recall."""
-        return 2 * self.precision * self.recall / (self.precision + self.recall or 1)
-
-    @property
-    def mcc(self) -> float:
-        """Matthews' correlation coefficient; 0 where either side never varies."""
-        found = self[True, True] + self[False, True]
-        spread = self.cases * (self.total() - self.cases) * found * (self.total() - found)
-        return (self[True, True] * self.total() - self.cases * found) / (sqrt(spread) or 1)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,146 @@
+"""Measures the FMEA audit, through a workspace and so through its rules and shapes.
+
+python benchmarks/fmea.py swap SHEET...      exchange cause and effect in a fifth of the rows
+python benchmarks/fmea.py verdicts PSV...    score verdicts and merged cells on labelled rows
+python benchmarks/fmea.py speed              time 10,000 rows, and a rerun after an ontology edit
+"""
+
+import argparse
+import csv
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from random import Random
+
+from faultlore.fmea.audit import Audit
+from faultlore.fmea.concepts.corpus import COLUMNS, Document, read_corpus
+from faultlore.fmea.concepts.scheme import read_scheme, scheme_names
+from faultlore.fmea.concepts.tally import Tally
+from faultlore.fmea.worksheet import read_worksheet
+from faultlore.link.corrections import class_correction
+from faultlore.rdf.triples import from_rows, to_ntriples
+from faultlore.shipped import SHIPPED
+from faultlore.tables import column_roles
+from faultlore.workspace import Workspace
+from faultlore.workspace.knowledge import Knowledge
+
+KNOWLEDGE = Knowledge(SHIPPED).graph
+SCHEMES = {term: read_scheme(KNOWLEDGE, name) for name, term in scheme_names(KNOWLEDGE).items()}
+Texts = Sequence[str | None]
+
+
+def write_sheet(path: Path, rows: Iterable[Texts]) -> Path:
+    """Causes, modes and effects as a sheet in which no blank means "as above"."""
+    with path.open("w", newline="", encoding="utf-8") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(["Item", "Cause", "Failure mode", "Effect", "S", "O", "D", "RPN"])
+        sheet.writerows([f"Item {n}", *row, 5, 3, 2, 30] for n, row in enumerate(rows))
+    return path
+
+
+def audited(workspace: Workspace, rows: Iterable[Texts], scheme: str = "general") -> Audit:
+    """The audit of these rows; the first is row 2."""
+    workspace.add("fmea", write_sheet(workspace.root / "fmea.csv", rows), scheme=scheme)
+    return workspace.audit()
+
+
+def scored(tally: Tally) -> str:
+    """A line of scores."""
+    return f"precision {tally.precision:.2f}  recall {tally.recall:.2f}  F1 {tally.f1:.2f}"
+
+
+def swap(files: Sequence[Path], draws: int = 5) -> None:
+    """A row is found if it has a reversed-relation finding of any level; the draws are pooled."""
+    for file in files:
+        read = read_worksheet(file, column_roles(KNOWLEDGE, "fmea")).rows
+        rows = [(row.cause, row.failure_mode, next(iter(row.effects), None)) for row in read]
+        whole = [n for n, row in enumerate(rows) if all(row) and row[0] != row[2]]
+        tally = Tally()
+        with Workspace.temporary() as workspace:
+            for seed in range(draws):
+                chosen = set(Random(seed).sample(whole, round(len(whole) / 5)))
+                changed = (row[::-1] if n in chosen else row for n, row in enumerate(rows))
+                findings = audited(workspace, changed).findings
+                found = {each.row for each in findings if each.check == "reversed-relation"}
+                tally.update((n in chosen, n + 2 in found) for n in range(len(rows)))
+        flagged = tally[False, True] / (tally.total() - tally.cases)
+        print(f"{file.name}, {len(rows)} rows: {scored(tally)}  untouched flagged {flagged:.1%}")
+
+
+def verdicts(files: Sequence[Path]) -> None:
+    """The true verdicts are those of the same audit with every cell corrected to its label."""
+    for file in files:
+        tallies: dict[str, Tally] = defaultdict(Tally)
+        documents = read_corpus([file], list(SCHEMES.values()))
+        rows = [row for document in documents for row in document.rows]
+        texts = [[cell and cell.text for cell in row] for row in rows]
+        with Workspace.temporary() as workspace:
+            guessed = audited(workspace, texts, SCHEMES[documents[0].scheme].name).rows
+            (workspace.root / "ontologies" / "labels.nt").write_bytes(corrections(documents))
+            true = workspace.audit().rows
+        for labelled, guess, truth in zip(rows, guessed, true, strict=True):
+            for relation in ("cause_to_mode", "mode_to_effect"):
+                pair = getattr(truth, relation), getattr(guess, relation)
+                for verdict in ("reversed", "missing", "same-class", "consistent", "out-of-scheme"):
+                    tallies[verdict][pair[0] == verdict, pair[1] == verdict] += 1
+            tallies["merged cell"].update(
+                (bool(cell.merged), getattr(guess, column).merged)
+                for cell, column in zip(labelled, COLUMNS, strict=True)
+                if cell and getattr(guess, column)
+            )
+        print(f"{file.name}, {len(rows)} rows")
+        for name, tally in tallies.items():
+            print(f"  {name:14} {tally.cases:4} cases  {scored(tally)}")
+
+
+def corrections(documents: Sequence[Document]) -> bytes:
+    """Each cell's label as a correction."""
+    cells = {cell.text.lower(): (cell, each.scheme) for each in documents for cell in each.cells}
+    statements = (class_correction(c.text, scheme, [*c.classes]) for c, scheme in cells.values())
+    return to_ntriples(from_rows(triple for some in statements for triple in some))
+
+
+def speed(count: int = 10_000, distinct: int = 15_000) -> None:
+    """Whole commands, on cells of the training corpus that are made distinct by a place name."""
+    random = Random(0)
+    documents = read_corpus([SHIPPED / "corpora" / "fmea" / "train"], list(SCHEMES.values()))
+    general = [d for d in documents if (SCHEMES[d.scheme].name, d.language) == ("general", "en")]
+    plain = [[cell.text for cell in row if cell] for each in general for row in each.rows]
+    places = [f"{part} {n}" for part in ("unit", "station", "line") for n in range(1, 99)]
+    made: dict[str, list[str]] = {}
+    while len(made) < distinct // 3:
+        place = random.choice(places)
+        row = [f"{text} at {place}" for text in random.choice(plain)]
+        made[row[0]] = row
+    rows = [*made.values(), *random.choices([*made.values()], k=count - len(made))]
+    print(f"{len(rows):,} rows, {len({text for row in rows for text in row}):,} distinct cells")
+
+    with Workspace.temporary() as workspace:
+        command = [Path(sys.executable).with_name("faultlore"), "-w", workspace.root]
+
+        def timed(name: str, *runs: Sequence[str | Path]) -> None:
+            started = time.perf_counter()
+            for arguments in runs:
+                subprocess.run([*command, *arguments], check=True, stdout=subprocess.DEVNULL)
+            print(f"{name}: {time.perf_counter() - started:.1f} s")
+
+        check = ["check", "--fail-on", "never"]
+        timed("first run", ["add", "fmea", write_sheet(workspace.root / "big.csv", rows)], check)
+        ontology = workspace.root / "ontologies" / "fmea.ttl"
+        text = ontology.read_text(encoding="utf-8")
+        ontology.write_text(text.replace("causalRank 2 ;", "causalRank 3.5 ;"), encoding="utf-8")
+        timed("after reordering the classes", check)
+        with (workspace.root / "ontologies" / "site.ttl").open("a", encoding="utf-8") as site:
+            site.write('fmea:Defect core:examplePhrase "crazing" .\n')
+        timed("after adding an example phrase", check)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("test", choices=["swap", "verdicts", "speed"])
+    parser.add_argument("files", nargs="*", type=Path)
+    given = parser.parse_args()
+    {"swap": swap, "verdicts": verdicts, "speed": lambda _: speed()}[given.test](given.files)
