@@ -20,7 +20,15 @@ __all__ = ["is_workbook", "read_workbook"]
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)><(?!/)')
 _SCAN_BYTES = 1 << 24
-_DAMAGE = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ValueError, EOFError)
+_DAMAGE = (
+    calamine.CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    ValueError,
+    EOFError,
+    NotImplementedError,
+)
 
 
 def is_workbook(data: bytes) -> bool:
