@@ -53,6 +53,7 @@ def test_a_finding_is_explained_down_to_its_row(fab):
     for part in ("shapes/fmea/verdicts.ttl", "by runs-backward", "by class-order"):
         assert part in out
     assert "[stated in etch.csv row 2]" in out
+    assert "has class — 5M cause  [by a person's correction]" in out
     assert "5M cause — causal rank — 1  [stated in ontologies/fmea.ttl]" in out
 
 

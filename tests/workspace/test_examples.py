@@ -35,6 +35,8 @@ def test_the_demo_finds_what_was_planted_with_either_validator(faultlore):
         r"^  faultlore (-w demo (?:explain|query) .*)", ran.out, re.MULTILINE
     ):
         assert "Gas leaks past" in faultlore(*command.split()).out
+    out = faultlore("-w", "demo", "explain", "Crankshaft cracked", "hasClass", "Defect").out
+    assert "[judged by the model" in out
     for query in Path("demo/queries").iterdir():
         assert len(Workspace("demo").query(query.read_text("utf-8"))) > 1, query
     Path("demo/faultlore.toml").write_text('validator = "pyshacl"')

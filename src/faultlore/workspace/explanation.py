@@ -7,7 +7,9 @@ from typing import Any
 
 from faultlore.errors import InputError
 from faultlore.rdf.expressions import describing, worded
+from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate
+from faultlore.rdf.terms import CORE
 from faultlore.rdf.triples import Triples, concat
 from faultlore.reason import Proof, Prover, Violation, describe_rule
 from faultlore.workspace.naming import resolve_triple
@@ -73,11 +75,20 @@ class Explainer:
                 meaning = describe_rule(proof.rule)
                 reason = f"by {proof.rule}" + (f": {meaning}" if meaning else "")
             else:
-                origin = self.file_of(*proof.triple) or str(locate(graph, proof.triple[0]))
-                reason = f"stated in {origin}" if origin else "stated"
+                reason = self._origin(graph, proof.triple)
             premises = tuple(steps[premise.triple] for premise in proof.premises)
             steps[proof.triple] = Step(worded(graph, proof.triple), reason, premises, proof.triple)
         return [steps[proof.triple] for proof in proofs]
+
+    def _origin(self, graph: Graph, triple: Triple) -> str:
+        subject, predicate, _ = triple
+        if file := self.file_of(*triple):
+            return f"stated in {file}"
+        place = str(locate(graph, subject))
+        if not graph.objects(predicate, CORE.isModelOutput):
+            return f"stated in {place}" if place else "stated"
+        model = graph.text(subject, CORE.model)
+        return f"judged by the model {model}, from {place}" if model else "by a person's correction"
 
 
 def _premises_first(proofs: Sequence[Proof]) -> Iterator[Proof]:
