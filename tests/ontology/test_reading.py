@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from faultlore.errors import InputError
-from faultlore.ontology import ntriples, read
+from faultlore.ontology import blocks, read
 from faultlore.rdf.terms import OWL, RDF, RDFS, literal
 from faultlore.rdf.triples import rows
 
@@ -221,7 +221,7 @@ def test_blank_nodes_are_stable_and_belong_to_their_file(reading):
 
 
 def test_turtle_that_begins_as_ntriples(reading, refusal, monkeypatch):
-    monkeypatch.setattr(ntriples, "BLOCK_BYTES", 64)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 64)
     lines = "".join(f"_:a <urn:p> <urn:o{n}> .\n" for n in range(40))
     triples = reading(f"{lines}@prefix : <urn:> .\n_:a :p :last .").triples
     assert len(triples) == 41

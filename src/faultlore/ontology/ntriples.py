@@ -1,9 +1,6 @@
 """Cuts canonical N-Triples into columns without making a Python object for any triple."""
 
 import re
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import IO
 
 import numpy as np
@@ -12,14 +9,12 @@ import pyarrow.compute as pc
 import pyoxigraph as ox
 from numpy.typing import NDArray
 
+from faultlore.ontology.blocks import read_blocks
 from faultlore.ontology.columns import integers, slices, stack, to_bytes, to_numpy
 from faultlore.rdf.terms import XSD
 from faultlore.rdf.triples import SCHEMA, Triples
 
-__all__ = ["cut", "read_leading_ntriples"]
-
-BLOCK_BYTES = 1 << 21
-_MOST_THREADS = 8
+__all__ = ["cut", "is_canonical", "read_leading_ntriples"]
 
 _IRI = r'<[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*>'
 _BLANK = r"_:[\w\x{80}-\x{10FFFF}](?:[\w.\x{80}-\x{10FFFF}-]*[\w\x{80}-\x{10FFFF}-])?"
@@ -69,15 +64,20 @@ def cut(block: bytes) -> tuple[Triples, bytes]:
     return triples.take(integers(np.flatnonzero(is_good))), bytes(to_bytes(others))
 
 
+def is_canonical(terms: pa.Array, pattern: str = _CANONICAL[2]) -> pa.Array:
+    """Which strings are terms, spelt the one way that `faultlore.rdf.terms` spells them."""
+    return pc.and_not(
+        pc.match_substring_regex(terms, pattern), pc.ends_with(terms, f"^^{XSD.string}")
+    )
+
+
 def _matches(column: pa.Array, pattern: str) -> NDArray[np.bool_] | bool:
     # Hashing a term costs a fraction of matching it, and most terms repeat.
     terms = pc.unique(column)
-    is_canonical = pc.and_not(
-        pc.match_substring_regex(terms, pattern), pc.ends_with(terms, f"^^{XSD.string}")
-    )
-    if not is_canonical.false_count:
+    is_good = is_canonical(terms, pattern)
+    if not is_good.false_count:
         return True
-    return to_numpy(pc.is_in(column, value_set=terms.filter(is_canonical)))
+    return to_numpy(pc.is_in(column, value_set=terms.filter(is_good)))
 
 
 def read_leading_ntriples(stream: IO[bytes]) -> Triples:
@@ -86,42 +86,16 @@ def read_leading_ntriples(stream: IO[bytes]) -> Triples:
     Turtle contains N-Triples and these lines set no prefix, so a Turtle parser can take over there.
     """
     position = stream.tell()
-    parts = []
-    if _TRIPLE_LINE.match(stream.read(1 << 16)):
-        stream.seek(position)
-        for size, triples in _read_ahead(stream):
-            if triples is None:
-                break
-            parts.append(triples)
-            position += size
+    head = stream.read(1 << 16)
     stream.seek(position)
-    return stack(parts)
-
-
-def _read_ahead(stream: IO[bytes]) -> Iterator[tuple[int, Triples | None]]:
-    threads = min(pa.cpu_count(), _MOST_THREADS)
-    pending: deque[tuple[int, Future[Triples | None]]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
-        while True:
-            while len(pending) <= threads and (block := stream.read(BLOCK_BYTES)):
-                block += stream.readline()
-                pending.append((len(block), pool.submit(_read_block, block)))
-            if not pending:
-                return
-            size, future = pending.popleft()
-            yield size, future.result()
+    return read_blocks(stream, _read_block) if _TRIPLE_LINE.match(head) else stack([])
 
 
 def _read_block(block: bytes) -> Triples | None:
-    try:
-        if not block.isascii():
-            block.decode()
-        triples, others = cut(block if block.endswith(b"\n") else block + b"\n")
-        rewritten = ox.serialize(
-            ox.parse(others, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES
-        )
-    except (SyntaxError, UnicodeDecodeError):
-        return None
+    triples, others = cut(block if block.endswith(b"\n") else block + b"\n")
+    rewritten = ox.serialize(
+        ox.parse(others, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES
+    )
     if not rewritten:
         return triples
     more, others = cut(rewritten)

@@ -11,14 +11,17 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 from faultlore.errors import InputError
+from faultlore.ontology.blocks import read_blocks, take_block
 from faultlore.ontology.columns import stack
 from faultlore.ontology.ntriples import cut, read_leading_ntriples
+from faultlore.ontology.plain_turtle import cut_turtle
 from faultlore.ontology.xml_text import with_unix_lines
 from faultlore.rdf.triples import Triples
 
 __all__ = ["Parsed", "read_jsonld", "read_rdfxml", "read_turtle"]
 
 _BATCH = 1 << 14
+_HEADER_BYTES = 1 << 17
 # The OWL API writes an anonymous annotation domain or range as if its label were an IRI.
 _BLANK_AS_IRI = re.compile(rb"<(_:[\w-]+)>")
 _PARTS = re.compile(rb'("(?:[^"\\]|\\.)*")(@(?= ))?|<([^<>\n]*)>')
@@ -32,25 +35,51 @@ class Parsed(NamedTuple):
     prefixes: dict[str, str]
 
 
+class _Turtle(NamedTuple):
+    """What the directives so far have set."""
+
+    base: str | None
+    prefixes: dict[str, str]
+
+    def parse(self, text: bytes, lenient: bool = False) -> tuple[Triples, "_Turtle"]:
+        directives = "".join(f"@prefix {name}: <{iri}> . " for name, iri in self.prefixes.items())
+        # A text of several lines must not depend on the system that saved it.
+        text = directives.encode() + with_unix_lines(text)
+        parser = ox.parse(text, ox.RdfFormat.TURTLE, base_iri=self.base, lenient=lenient)
+        return _collect(parser), _Turtle(parser.base_iri, parser.prefixes)
+
+    def read_block(self, block: bytes) -> Triples | None:
+        if (triples := cut_turtle(with_unix_lines(block), self.prefixes)) is not None:
+            return triples
+        triples, after = self.parse(block)
+        return triples if after == self else None
+
+
 def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
     """Read Turtle, and so N-Triples."""
-    leading = read_leading_ntriples(stream)
-    start = stream.tell()
-    # A text of several lines must not depend on the system that saved it.
-    rest = with_unix_lines(stream.read())
+    parts, turtle = [read_leading_ntriples(stream)], _Turtle(_base(path), {})
+    # The first block is for the prefixes; a later one is where reading in parallel stopped.
+    while block := take_block(stream, _HEADER_BYTES if len(parts) == 1 else None):
+        try:
+            triples, turtle = turtle.parse(block)
+        except SyntaxError:
+            # The block may just end inside a statement, so only the whole rest can tell.
+            stream.seek(-len(block), io.SEEK_CUR)
+            triples, turtle = _read_rest(stream, turtle, path)
+        parts += [triples, read_blocks(stream, turtle.read_block)]
+    return Parsed(stack(parts), turtle.prefixes)
 
-    def parse(lenient: bool) -> Parsed:
-        parser = ox.parse(rest, ox.RdfFormat.TURTLE, base_iri=_base(path), lenient=lenient)
-        return Parsed(stack([leading, _collect(parser)]), parser.prefixes)
 
+def _read_rest(stream: IO[bytes], turtle: _Turtle, path: Path) -> tuple[Triples, _Turtle]:
+    start, rest = stream.tell(), stream.read()
     try:
-        return parse(lenient=False)
+        return turtle.parse(rest)
     except SyntaxError as error:
         failure = error
     if _BAD_IRI.search(failure.msg):
         # Protégé saves IRIs that Turtle's grammar allows but RFC 3987 does not, such as a#b#c.
         try:
-            return parse(lenient=True)
+            return turtle.parse(rest, lenient=True)
         except SyntaxError as error:
             failure = error if error.lineno else failure
     stream.seek(0)

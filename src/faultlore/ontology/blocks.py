@@ -1,0 +1,62 @@
+"""Reads a large file a block at a time, on every core."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import IO
+
+import pyarrow as pa
+
+from faultlore.ontology.columns import stack
+from faultlore.rdf.triples import Triples
+
+__all__ = ["read_blocks", "take_block"]
+
+BLOCK_BYTES = 1 << 21
+_MOST_THREADS = 8
+
+_Reader = Callable[[bytes], Triples | None]
+
+
+def take_block(stream: IO[bytes], size: int | None = None) -> bytes:
+    """At least `size` bytes, up to a line that ends in a stop and so probably ends a statement."""
+    lines = [stream.read(size or BLOCK_BYTES)]
+    for line in stream:
+        lines.append(line)
+        if line.rstrip().endswith(b".") and not line.startswith(b"#"):
+            break
+    return b"".join(lines)
+
+
+def read_blocks(stream: IO[bytes], reader: _Reader) -> Triples:
+    """Read until `reader` gives None for a block, and leave the stream at that block."""
+    position = stream.tell()
+    parts = []
+    for size, triples in _read_ahead(stream, reader):
+        if triples is None:
+            break
+        parts.append(triples)
+        position += size
+    stream.seek(position)
+    return stack(parts)
+
+
+def _read_ahead(stream: IO[bytes], reader: _Reader) -> Iterator[tuple[int, Triples | None]]:
+    def read(block: bytes) -> Triples | None:
+        try:
+            if not block.isascii():
+                block.decode()
+            return reader(block)
+        except (SyntaxError, UnicodeDecodeError):
+            return None
+
+    threads = min(pa.cpu_count(), _MOST_THREADS)
+    pending: deque[tuple[int, Future[Triples | None]]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        while True:
+            while len(pending) <= threads and (block := take_block(stream)):
+                pending.append((len(block), pool.submit(read, block)))
+            if not pending:
+                return
+            size, future = pending.popleft()
+            yield size, future.result()
