@@ -27,9 +27,10 @@ PROGRAM = """
 import resource, sys, time
 source, path = sys.argv[1:]
 {}
-start = time.perf_counter()
+start, cpu = time.perf_counter(), time.process_time()
 count = {}
-print(count, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
+print(count, time.perf_counter() - start, time.process_time() - cpu)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
 """
 
 
@@ -55,10 +56,11 @@ def measure(name: str, code: tuple[str, str], source: Path, path: Path, expected
     if run.returncode:
         print(f"{name:18}{path.suffix:6}failed: {run.stderr.splitlines()[-1][:60]}")
         return
-    count, seconds, megabytes = run.stdout.split()
+    count, seconds, cpu, megabytes = run.stdout.split()
     if int(count) != expected:
         sys.exit(f"{name} saw {count} triples in {path.name}, not {expected}")
-    print(f"{name:18}{path.suffix:6}{float(seconds):6.2f} s {megabytes:>6} MB", flush=True)
+    times = f"{float(seconds):6.2f} s {float(cpu):6.2f} s of CPU"
+    print(f"{name:18}{path.suffix:6}{times} {megabytes:>6} MB", flush=True)
 
 
 def main() -> None:

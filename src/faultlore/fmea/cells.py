@@ -34,6 +34,7 @@ def add_cells(
     out: TripleColumns,
     source: str,
     first_rows: Mapping[str, str],
+    chains: Sequence[Sequence[str | None]],
     settings: CellSettings,
     cache_dir: Path,
 ) -> dict[str, str]:
@@ -45,7 +46,7 @@ def add_cells(
     out.add(cells, CORE.statedIn, list(first_rows.values()))
     out.add(cells, CORE.concept, _add_concepts(out, texts))
 
-    answers = classify(texts, settings.scheme, cache_dir)
+    answers = classify(texts, settings.scheme, cache_dir, chains)
     pairs = [(c, term) for c, a in zip(cells, answers, strict=True) for term, _ in a.classes]
     out.add([cell for cell, _ in pairs], FMEA.hasClass, [term for _, term in pairs])
     out.add(

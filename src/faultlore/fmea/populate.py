@@ -54,7 +54,8 @@ def populate(worksheet: Worksheet, source: str, settings: Settings, cache_dir: P
     for term, row in zip(terms, rows, strict=True):
         for text in filter(None, (row.cause, row.failure_mode, *row.effects)):
             first_rows.setdefault(text, term)
-    cells = add_cells(out, source, first_rows, settings.cells, cache_dir)
+    chains = [(row.cause, row.failure_mode, next(iter(row.effects), None)) for row in rows]
+    cells = add_cells(out, source, first_rows, chains, settings.cells, cache_dir)
 
     out.add([source], RDF.type, FMEA.Worksheet)
     out.add([source], FMEA.scheme, settings.cells.scheme.term)

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from faultlore.ontology import language
@@ -41,6 +41,8 @@ _OBJECTS: dict[str, Role] = {
 # Their objects name files, built-ins, or targets that the check on shapes reports.
 _NOT_USES = {OWL.imports, OWL.versionIRI, OWL.priorVersion, SWRL.builtin, SH.namespace}
 _NOT_USES |= {SH.targetClass, SH.targetNode, SH.targetSubjectsOf, SH.targetObjectsOf}
+# Thousands of undeclared terms mean a missing import, and hints for all would take minutes.
+_MOST_COMPARISONS = 300_000
 _SWRL_NAMES = (
     "Imp Variable Builtin Atom AtomList BuiltinAtom ClassAtom DataRangeAtom DatavaluedPropertyAtom "
     "DifferentIndividualsAtom IndividualPropertyAtom SameIndividualAtom argument1 argument2 "
@@ -52,6 +54,7 @@ class Vocabulary:
     """The terms that these triples declare, with those of the standard vocabularies."""
 
     def __init__(self, triples: Triples) -> None:
+        self._comparisons_left = _MOST_COMPARISONS
         self._roles: dict[str, set[Role]] = defaultdict(set)
         for term, _, kind in rows(where(triples, "p", RDF.type)):
             if not is_blank(term):
@@ -82,16 +85,22 @@ class Vocabulary:
 
     def nearest(self, term: str, role: Role) -> str | None:
         """The term fit for the role whose name is most like this one's, if any is close."""
-        by_name = defaultdict(list)
-        for other, roles in sorted(self._roles.items()):
-            if role in roles:
-                by_name[local_name(other).casefold()].append(other)
-        name = local_name(term).casefold()
+        by_name, name = self._by_name[role], local_name(term).casefold()
+        names = [name]
         # Numbered names, as in OBO, are all alike.
-        is_exact = name in by_name or re.search(r"\d{4}", name)
-        names = [name] if is_exact else difflib.get_close_matches(name, by_name, cutoff=0.75)
-        found = [other for each in names for other in by_name[each]]
+        if name not in by_name and not re.search(r"\d{4}", name) and self._comparisons_left > 0:
+            self._comparisons_left -= len(by_name)
+            names = difflib.get_close_matches(name, by_name, cutoff=0.75)
+        found = [other for each in names for other in by_name.get(each, ())]
         return min(found, key=lambda other: _namespace(other) != _namespace(term), default=None)
+
+    @cached_property
+    def _by_name(self) -> dict[Role, dict[str, list[str]]]:
+        index: dict[Role, dict[str, list[str]]] = defaultdict(dict)
+        for term, roles in sorted(self._roles.items()):
+            for role in roles:
+                index[role].setdefault(local_name(term).casefold(), []).append(term)
+        return index
 
     def uses(self, triples: Triples) -> Iterator[tuple[str, Role]]:
         """Each term with the role that its place gives it."""
