@@ -57,6 +57,12 @@ def test_w3c_cases_that_the_rules_can_reach(data):
     assert [case["id"] for case in expected if not passes(folder, case)] == []
 
 
+def test_rdf_based_cases(data):
+    folder = data / "owl/owl2-rl-rdfbased"
+    assert len(cases(folder)) == 273
+    assert [case["id"] for case in cases(folder) if not passes(folder, case)] == []
+
+
 def test_lubm_answers(data):
     folder = data / "owl/lubm"
     triples = load([folder / "univ-bench.owl", *sorted(folder.glob("data/*.owl"))]).triples

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.ontology.columns import integers, joined
+from faultlore.rdf.arrays import integers, joined
 from faultlore.rdf.triples import SCHEMA, Triples
 
 __all__ = ["rename_blank_nodes"]

@@ -7,8 +7,7 @@ from typing import IO
 
 import pyarrow as pa
 
-from faultlore.ontology.columns import stack
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 
 __all__ = ["read_blocks", "take_block"]
 
@@ -38,7 +37,7 @@ def read_blocks(stream: IO[bytes], reader: _Reader) -> Triples:
         parts.append(triples)
         position += size
     stream.seek(position)
-    return stack(parts)
+    return concat(parts)
 
 
 def _read_ahead(stream: IO[bytes], reader: _Reader) -> Iterator[tuple[int, Triples | None]]:

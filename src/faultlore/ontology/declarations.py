@@ -3,7 +3,6 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.ontology.columns import stack, strings, text, where
 from faultlore.ontology.language import (
     BETWEEN_CLASSES,
     BETWEEN_PROPERTIES,
@@ -15,8 +14,9 @@ from faultlore.ontology.language import (
     TO_CLASSES,
     TO_PROPERTIES,
 )
+from faultlore.rdf.arrays import strings, text
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, XSD
-from faultlore.rdf.triples import SCHEMA, Triples
+from faultlore.rdf.triples import SCHEMA, Triples, concat, where
 
 __all__ = ["individual_declarations", "missing_declarations"]
 
@@ -60,7 +60,7 @@ def missing_declarations(triples: Triples) -> Triples:
     annotations = properties - in_axioms - set(_distinct(about_data["p"]).to_pylist())
     data = _data_properties(triples, types) & properties - annotations
 
-    schema = stack(
+    schema = concat(
         [
             _declare(strings(sorted(names)), kind)
             for names, kind in (
@@ -71,7 +71,7 @@ def missing_declarations(triples: Triples) -> Triples:
             )
         ]
     )
-    return stack([schema, individual_declarations(stack([triples, schema]))])
+    return concat([schema, individual_declarations(concat([triples, schema]))])
 
 
 def _data_properties(triples: Triples, types: Triples) -> set[str]:

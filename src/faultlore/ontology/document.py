@@ -12,12 +12,11 @@ from typing import IO
 
 from faultlore.errors import InputError
 from faultlore.ontology.blank_nodes import rename_blank_nodes
-from faultlore.ontology.columns import where
 from faultlore.ontology.owl_syntaxes import read_owl_text, read_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed, read_jsonld, read_rdfxml, read_turtle
 from faultlore.ontology.xml_text import plain_xml, with_unix_lines
 from faultlore.rdf.terms import OWL, RDF, is_blank, plain
-from faultlore.rdf.triples import Triples, rows
+from faultlore.rdf.triples import Triples, rows, where
 
 __all__ = ["Document", "read"]
 

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from faultlore.errors import InputError
-from faultlore.ontology.columns import stack
 from faultlore.ontology.document import Document
 from faultlore.ontology.locator import CATALOG, Locator, bare
 from faultlore.rdf.terms import OWL, RDF, RDFS, SH, SWRL, SWRLB, XSD
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 
 __all__ = ["Loaded", "MissingImport", "load"]
 
@@ -65,7 +64,7 @@ def load(paths: Iterable[Path | str], *, skip_missing_imports: bool = False) -> 
     if missing and not skip_missing_imports:
         raise _refusal(missing)
     prefixes = {name: iri for each in reversed(documents) for name, iri in each.prefixes.items()}
-    return Loaded(stack([each.triples for each in documents]), tuple(documents), prefixes, missing)
+    return Loaded(concat([each.triples for each in documents]), tuple(documents), prefixes, missing)
 
 
 def _refusal(missing: tuple[MissingImport, ...]) -> InputError:

@@ -3,11 +3,11 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.ontology.columns import stack, strings, text, where
 from faultlore.ontology.declarations import individual_declarations
 from faultlore.ontology.outline import distinct
+from faultlore.rdf.arrays import strings, text
 from faultlore.rdf.terms import OWL, RDF
-from faultlore.rdf.triples import SCHEMA, Triples
+from faultlore.rdf.triples import SCHEMA, Triples, concat, where
 
 __all__ = ["as_one_ontology"]
 
@@ -27,4 +27,4 @@ def as_one_ontology(triples: Triples, iri: str) -> Triples:
     )
     body = triples.filter(pc.invert(is_dropped))
     header = pa.table([strings([t]) for t in (ontology, RDF.type, OWL.Ontology)], schema=SCHEMA)
-    return distinct(stack([header, body, individual_declarations(body)]))
+    return distinct(concat([header, body, individual_declarations(body)]))

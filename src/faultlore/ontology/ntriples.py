@@ -10,9 +10,9 @@ import pyoxigraph as ox
 from numpy.typing import NDArray
 
 from faultlore.ontology.blocks import read_blocks
-from faultlore.ontology.columns import integers, slices, stack, to_bytes, to_numpy
+from faultlore.rdf.arrays import integers, slices, to_bytes, to_numpy
 from faultlore.rdf.terms import XSD
-from faultlore.rdf.triples import SCHEMA, Triples
+from faultlore.rdf.triples import SCHEMA, Triples, concat
 
 __all__ = ["cut", "is_canonical", "read_leading_ntriples"]
 
@@ -88,7 +88,7 @@ def read_leading_ntriples(stream: IO[bytes]) -> Triples:
     position = stream.tell()
     head = stream.read(1 << 16)
     stream.seek(position)
-    return read_blocks(stream, _read_block) if _TRIPLE_LINE.match(head) else stack([])
+    return read_blocks(stream, _read_block) if _TRIPLE_LINE.match(head) else concat([])
 
 
 def _read_block(block: bytes) -> Triples | None:
@@ -99,4 +99,4 @@ def _read_block(block: bytes) -> Triples | None:
     if not rewritten:
         return triples
     more, others = cut(rewritten)
-    return None if others else stack([triples, more])
+    return None if others else concat([triples, more])

@@ -8,12 +8,12 @@ from typing import Any
 import pyarrow as pa
 
 from faultlore.errors import InputError
-from faultlore.ontology.columns import strings
 from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.owl_mapping import to_triples
 from faultlore.ontology.owl_xml import BLANK_SCHEME, Node, parse_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed
 from faultlore.ontology.xml_text import plain_xml
+from faultlore.rdf.arrays import strings
 from faultlore.rdf.terms import PREFIXES, XSD
 from faultlore.rdf.triples import SCHEMA
 

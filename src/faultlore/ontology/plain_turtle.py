@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from faultlore.ontology.columns import integers, joined, slices, strings, text, to_numpy
 from faultlore.ontology.ntriples import is_canonical
+from faultlore.rdf.arrays import integers, joined, slices, strings, text, to_numpy
 from faultlore.rdf.terms import RDF, XSD
 from faultlore.rdf.triples import SCHEMA, Triples
 

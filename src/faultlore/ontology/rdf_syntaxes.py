@@ -12,11 +12,10 @@ import pyoxigraph as ox
 
 from faultlore.errors import InputError
 from faultlore.ontology.blocks import read_blocks, take_block
-from faultlore.ontology.columns import stack
 from faultlore.ontology.ntriples import cut, read_leading_ntriples
 from faultlore.ontology.plain_turtle import cut_turtle
 from faultlore.ontology.xml_text import with_unix_lines
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 
 __all__ = ["Parsed", "read_jsonld", "read_rdfxml", "read_turtle"]
 
@@ -67,7 +66,7 @@ def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
             stream.seek(-len(block), io.SEEK_CUR)
             triples, turtle = _read_rest(stream, turtle, path)
         parts += [triples, read_blocks(stream, turtle.read_block)]
-    return Parsed(stack(parts), turtle.prefixes)
+    return Parsed(concat(parts), turtle.prefixes)
 
 
 def _read_rest(stream: IO[bytes], turtle: _Turtle, path: Path) -> tuple[Triples, _Turtle]:
@@ -150,7 +149,7 @@ def _collect(statements: Iterable[Any], escape_iris: bool = False) -> Triples:
         if others:
             line = others.splitlines()[0].decode()[:300]
             raise _UnusableTripleError(f"this is not an RDF 1.1 triple with full IRIs: {line}")
-    return stack(parts)
+    return concat(parts)
 
 
 def _mend(part: re.Match[bytes], escape_iris: bool) -> bytes:

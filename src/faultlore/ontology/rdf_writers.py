@@ -8,10 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.errors import InputError
-from faultlore.ontology.columns import joined, strings, text, to_bytes, to_numpy
 from faultlore.ontology.outline import Outline
+from faultlore.rdf.arrays import joined, strings, text, to_numpy
 from faultlore.rdf.terms import RDF, XSD, parse_literal, plain
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, ntriples_blocks
 
 __all__ = ["Pieces", "write_jsonld", "write_ntriples", "write_rdfxml", "write_turtle"]
 
@@ -28,9 +28,7 @@ _RDFXML_KEYWORDS = {
 
 def write_ntriples(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
     """A line a triple, in the order given."""
-    for batch in triples.to_batches(1 << 14):
-        if batch.num_rows:
-            yield to_bytes(pc.binary_join_element_wise(*batch.columns, text(".\n"), text(" ")))
+    yield from ntriples_blocks(triples)
 
 
 def write_turtle(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:

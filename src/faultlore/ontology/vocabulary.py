@@ -8,10 +8,9 @@ from functools import cache, cached_property
 from typing import Literal
 
 from faultlore.ontology import language
-from faultlore.ontology.columns import where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SH, SWRL, SWRLB, is_blank, local_name
-from faultlore.rdf.triples import Triples, rows
+from faultlore.rdf.triples import Triples, rows, where
 
 __all__ = ["Role", "Vocabulary"]
 

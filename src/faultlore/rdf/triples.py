@@ -6,6 +6,8 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from faultlore.rdf.arrays import strings, text, to_bytes
+
 __all__ = [
     "SCHEMA",
     "TripleColumns",
@@ -13,8 +15,11 @@ __all__ = [
     "concat",
     "from_rows",
     "matching",
+    "ntriples_blocks",
     "rows",
     "to_ntriples",
+    "where",
+    "without",
 ]
 
 Triples: TypeAlias = pa.Table
@@ -24,7 +29,7 @@ SCHEMA = pa.schema([("s", pa.string()), ("p", pa.string()), ("o", pa.string())])
 def from_rows(triples: Iterable[tuple[str, str, str]]) -> Triples:
     """A table from Python tuples; for small graphs."""
     columns = list(zip(*triples, strict=True)) or [(), (), ()]
-    return pa.table([pa.array(column, pa.string()) for column in columns], schema=SCHEMA)
+    return pa.table(list(map(strings, columns)), schema=SCHEMA)
 
 
 def rows(triples: Triples) -> Iterator[tuple[str, str, str]]:
@@ -32,26 +37,40 @@ def rows(triples: Triples) -> Iterator[tuple[str, str, str]]:
     return zip(*(triples[name].to_pylist() for name in "spo"), strict=True)
 
 
+def where(triples: Triples, column: str, *terms: str) -> Triples:
+    """The triples that hold one of the terms in the column."""
+    if len(terms) == 1:
+        return triples.filter(pc.equal(triples[column], text(terms[0])))
+    return triples.filter(pc.is_in(triples[column], value_set=strings(terms)))
+
+
+def without(triples: Triples, column: str, *terms: str) -> Triples:
+    """The triples that hold none of the terms in the column."""
+    return triples.filter(pc.invert(pc.is_in(triples[column], value_set=strings(terms))))
+
+
 def matching(triples: Triples, *terms: str) -> Triples:
     """The triples that start with these terms: a subject, or a subject and property, or all."""
     for column, term in zip("spo", terms, strict=False):
-        triples = triples.filter(pc.equal(triples[column], term))
+        triples = where(triples, column, term)
     return triples
 
 
 def concat(graphs: Iterable[Triples]) -> Triples:
     """The graphs one after another; duplicates stay."""
-    return pa.concat_tables([SCHEMA.empty_table(), *graphs])
+    return pa.concat_tables(list(graphs) or [from_rows([])])
 
 
 def to_ntriples(triples: Triples) -> bytes:
     """The graph as an N-Triples document."""
-    parts = []
-    for batch in triples.to_batches(1 << 17):
+    return b"".join(ntriples_blocks(triples))
+
+
+def ntriples_blocks(triples: Triples) -> Iterator[memoryview]:
+    """The graph as N-Triples, many lines at a time."""
+    for batch in triples.to_batches(1 << 14):
         if batch.num_rows:
-            lines = pc.binary_join_element_wise(batch["s"], batch["p"], batch["o"], ".\n", " ")
-            parts.append(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
-    return b"".join(parts)
+            yield to_bytes(pc.binary_join_element_wise(*batch.columns, text(".\n"), text(" ")))
 
 
 class TripleColumns:

@@ -3,21 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-import pyarrow as pa
-
-from faultlore.ontology.columns import stack, strings, where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import RDF, RDFS, SWRL
-from faultlore.rdf.triples import SCHEMA, Triples, rows
+from faultlore.rdf.triples import Triples, concat, rows, where
 from faultlore.reason.rules import Triple
 from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES
 
-__all__ = ["Axioms", "table_of"]
-
-
-def table_of(triples: Sequence[Triple]) -> Triples:
-    """As `from_rows`, but without importing pandas."""
-    return pa.table([strings(triple[at] for triple in triples) for at in range(3)], schema=SCHEMA)
+__all__ = ["Axioms"]
 
 
 class Axioms(Graph):
@@ -26,9 +18,9 @@ class Axioms(Graph):
     def __init__(self, triples: Triples) -> None:
         parts = [where(triples, "p", *AXIOM_PREDICATES)]
         parts.append(where(where(triples, "o", *AXIOM_CLASSES), "p", RDF.type))
-        if rules := where(stack(parts), "p", SWRL.body, SWRL.head)["s"].to_pylist():
+        if rules := where(concat(parts), "p", SWRL.body, SWRL.head)["s"].to_pylist():
             parts.append(where(where(triples, "s", *rules), "p", RDFS.label, RDFS.comment))
-        super().__init__(stack(parts))
+        super().__init__(concat(parts))
         self._pairs: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for s, p, o in sorted(set(rows(self.triples))):
             self._pairs[p].append((s, o))

@@ -1,6 +1,6 @@
 """Running a rule's calls: SWRL's built-ins, and the few tests that OWL 2 RL's rules need."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import is_literal
@@ -23,7 +23,7 @@ class Solver:
 
     def __init__(self, graph: Graph) -> None:
         ranges = DataRanges(graph)
-        self._tests = {
+        self._tests: dict[str, Callable[..., bool]] = {
             INTERNAL.distinct: lambda a, b: a != b,
             # It only keeps the engine from finding each pair twice.
             INTERNAL.before: lambda a, b: a != b,

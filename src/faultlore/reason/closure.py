@@ -69,7 +69,7 @@ class Closure:
 
 
 def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = False) -> Closure:
-    """Reason over a graph. A rule that cannot run is an InputError, or with `skip_unsafe` skipped."""
+    """Reason over a graph. A rule that cannot run is an InputError, unless `skip_unsafe`."""
     axioms = Axioms(triples)
     own, skipped = vetted(read_rules(axioms), skip_unsafe=skip_unsafe)
     table = owl_rules(axioms)

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import permutations
 
-from faultlore.ontology.columns import where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL
-from faultlore.rdf.triples import Triples, from_rows
+from faultlore.rdf.triples import Triples, from_rows, where
 
 __all__ = ["equality_probe", "hermit_triples"]
 

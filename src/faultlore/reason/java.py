@@ -15,13 +15,12 @@ from typing import Literal
 
 from faultlore.errors import InputError
 from faultlore.ontology import read, write
-from faultlore.ontology.columns import stack, without
 from faultlore.ontology.declarations import missing_declarations
 from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.outline import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, SWRLB, Namespace, is_blank, local_name
-from faultlore.rdf.triples import Triples, from_rows, rows
+from faultlore.rdf.triples import Triples, concat, from_rows, rows, without
 from faultlore.reason.hermit_output import equality_probe, hermit_triples
 
 __all__ = ["DEFAULT_TIME_LIMIT", "JavaClosure", "JavaEngine", "reason_with_java"]
@@ -65,16 +64,16 @@ def reason_with_java(
     left_out = dict(_rules_to_leave_out(Graph(triples), engine))
     warnings = list(left_out.values())
     given = without(without(triples, "p", OWL.imports, OWL.versionIRI), "s", *left_out)
-    given = stack([given, missing_declarations(given)])
+    given = concat([given, missing_declarations(given)])
     if engine == "hermit":
-        given = stack([given, equality_probe(given)])
+        given = concat([given, equality_probe(given)])
 
     with tempfile.TemporaryDirectory(prefix="faultlore-") as folder:
         source, result = Path(folder, "given.rdf"), Path(folder, "result")
         write(given, source)
         status, log = _run(engine, source, result, time_limit)
         if status and _INCONSISTENT.search(log):
-            return JavaClosure(False, len(triples), stack([]), (), tuple(warnings))
+            return JavaClosure(False, len(triples), concat([]), (), tuple(warnings))
         if status:
             raise InputError(f"{_NAMES[engine]} stopped: {_cause(log)}")
         found: Iterable[tuple[str, str, str]]

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Literal
 
 from faultlore.ontology import Document
-from faultlore.ontology.columns import stack
 from faultlore.ontology.vocabulary import Role, Vocabulary
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, PREFIXES, RDF, RDFS, SH, is_blank, is_literal, plain
-from faultlore.rdf.triples import rows
+from faultlore.rdf.triples import concat, rows
 
 __all__ = ["Problem", "lint"]
 
@@ -41,8 +40,8 @@ class Problem:
 
 def lint(documents: Sequence[Document], shapes: Sequence[Document] = ()) -> list[Problem]:
     """The undeclared terms in all these files, and the shapes that can match nothing."""
-    graph = Graph(stack([document.triples for document in shapes]))
-    vocabulary = Vocabulary(stack([document.triples for document in (*documents, *shapes)]))
+    graph = Graph(concat([document.triples for document in shapes]))
+    vocabulary = Vocabulary(concat([document.triples for document in (*documents, *shapes)]))
     problems = [p for document in documents for p in _undeclared(document, vocabulary)]
     for document in shapes:
         problems += _undeclared(document, vocabulary, _in_queries(document))

@@ -28,7 +28,8 @@ _WORDS = {
     "true": literal(True),
     **{digit: literal(digit, XSD.nonNegativeInteger) for digit in "01"},
     **{name: RDF[name] for name in ("first", "rest", "nil")},
-    **{name: RDFS[name] for name in ("subClassOf", "subPropertyOf", "domain", "range", "Datatype")},
+    **{name: RDFS[name] for name in ("subClassOf", "subPropertyOf", "domain", "range")},
+    **{name: RDFS[name] for name in ("Datatype", "Literal")},
     **{name: INTERNAL[name] for name in ("cell", "empty")},
 }
 _HOLD_LISTS = "intersectionOf unionOf disjointUnionOf oneOf members distinctMembers"

@@ -48,12 +48,13 @@ class Duration:
         return sign * years, sign * months, sign * days, sign * hour, sign * minute, sign * seconds
 
     def __str__(self) -> str:
+        amounts: tuple[int | Decimal, ...] = self.parts
         parts = [
             f"{digits(abs(Decimal(amount)))}{unit}" if amount else ""
-            for amount, unit in zip(self.parts, "YMDHMS", strict=True)
+            for amount, unit in zip(amounts, "YMDHMS", strict=True)
         ]
         text = "".join(parts[:3]) + ("T" + "".join(parts[3:])).rstrip("T")
-        sign = "-" if min(self.parts) < 0 else ""
+        sign = "-" if self.months < 0 or self.seconds < 0 else ""
         return f"{sign}P{text or ('0M' if self.kind == 'yearMonthDuration' else 'T0S')}"
 
 

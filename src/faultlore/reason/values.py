@@ -95,6 +95,14 @@ def _integer(datatype: str, text: str) -> int:
     return value
 
 
+def _floating(kind: type[float], text: str) -> float:
+    """As in XSD 1.0, a number that the type would turn into 0 or INF is not allowed."""
+    value = kind(float(_matching(_FLOATING, text)))
+    if (value == 0 or math.isinf(value)) and re.match("[^eE]*[1-9]", text):
+        raise ValueError(text)
+    return value
+
+
 def _rational(text: str) -> Value:
     ratio = Fraction(_matching("[+-]?[0-9]+/0*[1-9][0-9]*", text))
     decimal = Decimal(ratio.numerator) / ratio.denominator
@@ -103,6 +111,7 @@ def _rational(text: str) -> Value:
 
 def _plain(text: str) -> Value:
     text, language = text.rsplit("@", 1)
+    _matching(f"({STRING_PATTERNS[XSD.language]})?", language)
     return Tagged(text, language.lower()) if language else text
 
 
@@ -128,10 +137,10 @@ _PARSERS: dict[str, Callable[[str], Value]] = {
     },
     XSD.dateTimeStamp: lambda text: parse_moment("dateTime", _matching(".*(Z|[+-]..:..)", text)),
     XSD.decimal: lambda text: Decimal(_matching(_DECIMAL, text)),
-    XSD.double: lambda text: float(_matching(_FLOATING, text)),
-    XSD.float: lambda text: Single(float(_matching(_FLOATING, text))),
+    XSD.double: partial(_floating, float),
+    XSD.float: partial(_floating, Single),
     XSD.boolean: lambda text: _matching("true|false|1|0", text) in ("true", "1"),
-    XSD.anyURI: partial(Opaque, XSD.anyURI),
+    XSD.anyURI: lambda text: Opaque(XSD.anyURI, _matching("(?s)(?!:).*", text)),
     XSD.hexBinary: lambda text: Opaque(XSD.hexBinary, bytes.fromhex(text).hex().upper()),
     XSD.base64Binary: _base64,
     OWL.rational: _rational,
@@ -195,7 +204,7 @@ def identity(term: str) -> Hashable:
         case None:
             return (None, term)
         case bool() | float():
-            return (type(value), repr(value))
+            return (type(value).__name__, repr(value))
         case Duration():
             return (Duration, value.months, value.seconds)
         case Moment():

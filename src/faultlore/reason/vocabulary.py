@@ -46,7 +46,8 @@ AXIOM_PREDICATES = (
     ),
     *_terms(
         SWRL,
-        "body head classPredicate propertyPredicate dataRange builtin arguments argument1 argument2",
+        """body head classPredicate propertyPredicate dataRange builtin
+        arguments argument1 argument2""",
     ),
     *FACETS,
     IS_ENABLED,

@@ -8,11 +8,10 @@ import pyarrow.compute as pc
 
 from faultlore.errors import InputError
 from faultlore.ontology import Document
-from faultlore.ontology.columns import where
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import individual
 from faultlore.rdf.terms import CORE, PREFIXES, RDF, RDFS, SH, is_blank, is_literal, local_name
-from faultlore.rdf.triples import Triples, concat, from_rows, rows
+from faultlore.rdf.triples import Triples, concat, from_rows, rows, where
 from faultlore.validate.templates import Template
 
 __all__ = ["Check", "Shapes"]

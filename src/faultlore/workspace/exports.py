@@ -6,10 +6,9 @@ import pyarrow.compute as pc
 
 from faultlore.errors import InputError
 from faultlore.ontology import Document, as_one_ontology, check_writable, write
-from faultlore.ontology.columns import where, without
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import BASE, RDF, SWRL, is_blank
-from faultlore.rdf.triples import Triples, concat, rows
+from faultlore.rdf.triples import Triples, concat, rows, where, without
 from faultlore.validate.graphs import finding_triples, shacl_report
 from faultlore.workspace.audits import audit_of
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS

@@ -6,9 +6,8 @@ from collections.abc import Mapping, Sequence
 import pyarrow.compute as pc
 
 from faultlore.errors import InputError
-from faultlore.ontology.columns import where
 from faultlore.rdf.terms import RDF, RDFS, literal
-from faultlore.rdf.triples import Triples, rows
+from faultlore.rdf.triples import Triples, rows, where
 
 __all__ = ["resolve_triple"]
 

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from faultlore.ontology import load, write
-from faultlore.ontology.columns import stack, without
 from faultlore.rdf.expressions import describing, worded
 from faultlore.rdf.terms import OWL
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat, without
 from faultlore.reason import Closure, describe_rule, reason
 
 __all__ = ["Engine", "Reasoned", "outcome_of", "reason_files", "reason_over"]
@@ -42,7 +41,7 @@ class Reasoned:
     def write(self, path: Path) -> None:
         """Write the asserted and inferred triples in the syntax of the extension."""
         # The imported triples are all there, so a reader need not look for their files.
-        write(stack([without(self.given, "p", OWL.imports), self.inferred]), path, self.prefixes)
+        write(concat([without(self.given, "p", OWL.imports), self.inferred]), path, self.prefixes)
 
 
 def reason_files(

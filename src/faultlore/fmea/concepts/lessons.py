@@ -60,7 +60,7 @@ def composed(
     """Merged cells made of a document's plain ones: lists down a column, chains along a row."""
     made = []
     for document in (each for each in documents if each.scheme == scheme.term):
-        joints = defaultdict(list)
+        joints: dict[str, list[Cue]] = defaultdict(list)
         for cue in cues.cues:
             if cue.words.language in ("", document.language) and (
                 cue.kind == "list" or not cue.weak

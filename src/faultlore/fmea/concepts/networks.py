@@ -45,7 +45,7 @@ class Network(nn.Module):
         pieces = self.pieces(texts)
         order = torch.tensor([len(row) for row in pieces]).argsort()
         with torch.no_grad():
-            parts = [self([pieces[n] for n in batch]) for batch in order.split(128)]
+            parts = [self([pieces[n] for n in batch]) for batch in torch.split(order, 128)]
         return torch.cat(parts)[order.argsort()].cpu()
 
 

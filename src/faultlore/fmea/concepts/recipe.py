@@ -45,7 +45,7 @@ def read_recipe(file: Path) -> Recipe:
         given: dict[str, Any] = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot read the recipe: {error}", file) from error
-    kinds = {field.name: type(field.default) for field in fields(Recipe)}
+    kinds: dict[str, type] = {field.name: type(field.default) for field in fields(Recipe)}
     written = {tuple: (list,), float: (float, int), int: (int,), str: (str,)}
     for name, value in given.items():
         if name not in kinds:

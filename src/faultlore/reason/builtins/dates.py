@@ -44,7 +44,8 @@ def _make_duration(kind: str, *values: Value) -> Duration:
 
 
 def _duration_parts(kind: str, value: Value) -> list[Value]:
-    return list(_duration(kind, _amount(kind, value)).parts[_FIELDS[kind]])
+    parts: list[Value] = [*_duration(kind, _amount(kind, value)).parts]
+    return parts[_FIELDS[kind]]
 
 
 def _make_moment(kind: str, *values: Value) -> Moment:
@@ -61,7 +62,8 @@ def _make_moment(kind: str, *values: Value) -> Moment:
 
 def _moment_parts(kind: str, value: Value) -> list[Value]:
     moment = _moment(kind, value)
-    return [*moment.parts[_FIELDS[kind]], moment.zone_text]
+    parts: list[Value] = [*moment.parts]
+    return [*parts[_FIELDS[kind]], moment.zone_text]
 
 
 def _seconds_between(kind: str, later: Value, earlier: Value) -> Duration:

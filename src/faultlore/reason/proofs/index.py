@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from faultlore.ontology.columns import integers, text, to_numpy
+from faultlore.rdf.arrays import integers, text, to_numpy
 from faultlore.rdf.triples import Triples
 
 __all__ = ["Index"]

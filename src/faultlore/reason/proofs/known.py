@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from faultlore.rdf.terms import OWL, is_blank, is_literal
-from faultlore.rdf.triples import Triples
-from faultlore.reason.axioms import Axioms, table_of
+from faultlore.rdf.triples import Triples, from_rows
+from faultlore.reason.axioms import Axioms
 from faultlore.reason.owl_rl import AXIOMATIC, list_cells
 from faultlore.reason.proofs.index import Index
 from faultlore.reason.rules import Pattern, Triple, is_variable
@@ -23,7 +23,7 @@ class Known:
         self.asserted = Index(asserted)
         self._indexes = [
             self.asserted,
-            Index(table_of([*AXIOMATIC, *list_cells(axioms)])),
+            Index(from_rows([*AXIOMATIC, *list_cells(axioms)])),
             Index(inferred),
         ]
         # A property with no name is not RDF, so its triples are read from those of its inverse.

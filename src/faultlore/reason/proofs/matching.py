@@ -53,7 +53,7 @@ class Matcher:
         for pattern in sorted(
             patterns, key=lambda p: sum(is_variable(t) and t not in binding for t in p)
         ):
-            filled = Pattern(*map(binding.get, pattern, pattern))  # type: ignore[arg-type]
+            filled = Pattern(*map(binding.get, pattern, pattern))
             count = self._known.count(filled)
             cost = count / _TESTED_BONUS + 1 if count > 1 and pattern in tested else count
             if best is None or cost < best[0]:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from faultlore.ontology.columns import to_numpy
+from faultlore.rdf.arrays import to_numpy
 
 __all__ = ["Database", "among"]
 

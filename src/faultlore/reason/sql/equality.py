@@ -71,12 +71,14 @@ class Equality:
         leaders, count = f"(SELECT * FROM {edges} WHERE FALSE)", 0
         while rows:
             leaders, count = database.store(
-                f"SELECT * FROM {leaders} AS l UNION ALL SELECT id, min(leader) FROM {edges} GROUP BY 1"
+                f"SELECT * FROM {leaders} AS l "
+                f"UNION ALL SELECT id, min(leader) FROM {edges} GROUP BY 1"
             )
             step = "FROM {0} AS a {1} JOIN {0} AS b ON a.leader = b.id"
             while database.run(f"SELECT count(*) {step.format(leaders, '')}")[0][0]:
                 leaders, _ = database.store(
-                    f"SELECT a.id, coalesce(b.leader, a.leader) AS leader {step.format(leaders, 'LEFT')}"
+                    "SELECT a.id, coalesce(b.leader, a.leader) AS leader "
+                    + step.format(leaders, "LEFT")
                 )
             edges, rows = database.store(
                 "SELECT DISTINCT greatest(x, y) AS id, least(x, y) AS leader FROM ("

@@ -10,6 +10,7 @@ from faultlore.rdf.terms import RDF, is_literal
 from faultlore.reason.owl_rl import OwlRule
 from faultlore.reason.rules import (
     INTERNAL,
+    Atom,
     Call,
     Pattern,
     Rule,
@@ -212,7 +213,8 @@ def _normalised(rule: Rule) -> Rule:
     """Variables that SQL can use as names, and literals in patterns matched by value."""
     names = sorted(variables((*rule.body, *rule.head)))
     renaming = {name: f"?v{at}" for at, name in enumerate(names)}
-    body = [substitute(atom, renaming) for atom in (*rule.patterns, *rule.calls)]
+    atoms: list[Atom] = [*rule.patterns, *rule.calls]
+    body = [substitute(atom, renaming) for atom in atoms]
     for at, atom in enumerate(list(body)):
         if isinstance(atom, Pattern) and is_literal(atom.o):
             body[at] = atom._replace(o=f"?c{at}")

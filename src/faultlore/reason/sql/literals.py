@@ -85,7 +85,7 @@ class Literals:
         return numbers
 
     def twins(self, keys: Collection[int], more: Iterable[int]) -> dict[int, int]:
-        """For the keys' literals, and more, that share a value with another: one that stands for it."""
+        """One literal to stand for each that shares its value, among the keys' and `more`."""
         more = frozenset(number for number in more if number < 0)
         memo = frozenset(keys), more, self._version(keys)
         if memo not in self._twins:
@@ -168,7 +168,8 @@ class Literals:
                 database.run(f"DELETE FROM {table} WHERE number IS NULL")
                 database.insert(table, f"SELECT * FROM {database.table({'id': others} | columns)}")
         summary = database.run(
-            f"SELECT space, min(number), max(number), min(scale), max(scale) FROM {table} GROUP BY 1"
+            f"SELECT space, min(number), max(number), min(scale), max(scale) "
+            f"FROM {table} GROUP BY 1"
         )
         return Numbers(table, rows, tuple(summary))
 

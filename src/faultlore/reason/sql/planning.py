@@ -35,7 +35,7 @@ class Scan:
 
 
 class Plan:
-    """A query for the distinct values of some variables. `?x` is the column `x`; its number, `nx`."""
+    """A query for the values of some variables. `?x` is the column `x`; its number, `nx`."""
 
     def __init__(
         self,
@@ -193,7 +193,8 @@ class Plan:
         needed = self._needed_numbers()
         for name, (numbers, space) in self._numbers.items():
             if name in part.distinct and f"n{name}" in needed and f"n{name}" not in part.distinct:
-                sql = f"(SELECT id AS {name}, number AS n{name} FROM {numbers.table} WHERE space = {space})"
+                sql = f"(SELECT id AS {name}, number AS n{name} FROM {numbers.table}"
+                sql += f" WHERE space = {space})"
                 sizes = dict.fromkeys((name, f"n{name}"), numbers.rows)
                 self._replace(
                     [part], replace(join(part, Relation(sql, numbers.rows, sizes)), rows=part.rows)

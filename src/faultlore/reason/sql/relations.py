@@ -44,7 +44,7 @@ UNIT = Relation("(SELECT 1 AS one)", 1, {})
 
 @dataclass(frozen=True)
 class Band:
-    """Rows can only match where `low <= later - earlier <= high`, which about `share` of pairs do."""
+    """Rows match only where `low <= later - earlier <= high`, as about `share` of pairs do."""
 
     later: str
     earlier: str

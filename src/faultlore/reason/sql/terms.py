@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from faultlore.ontology.columns import integers, strings, to_numpy
+from faultlore.rdf.arrays import integers, strings, to_numpy
 from faultlore.rdf.terms import is_literal
 from faultlore.rdf.triples import SCHEMA, Triples
 

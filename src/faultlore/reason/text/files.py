@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from faultlore.errors import InputError
-from faultlore.rdf.triples import Triples
-from faultlore.reason.axioms import table_of
+from faultlore.rdf.triples import Triples, from_rows
 from faultlore.reason.swrl import rule_triples
 from faultlore.reason.text.parsing import parse_rule
 from faultlore.reason.text.words import TOKEN
@@ -45,7 +44,7 @@ def read_rule_file(
             line=start,
         )
         triples += rule_triples(rule)
-    return table_of(list(dict.fromkeys(triples)))
+    return from_rows(list(dict.fromkeys(triples)))
 
 
 def _rules(lines: list[str]) -> Iterator[tuple[int, str, str]]:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from faultlore.rdf.terms import OWL, RDF, is_blank, is_literal, literal, parse_literal, plain
-from faultlore.reason.axioms import Axioms, table_of
+from faultlore.rdf.triples import from_rows
+from faultlore.reason.axioms import Axioms
 from faultlore.reason.rules import INTERNAL, Atom, Call, Rule, is_variable
 from faultlore.reason.text.words import (
     BARE_LITERALS,
@@ -30,7 +31,7 @@ def format_rule(rule: Rule, prefixes: Mapping[str, str]) -> str:
 class _Writer:
     def __init__(self, rule: Rule, prefixes: Mapping[str, str]) -> None:
         self._prefixes = prefixes
-        self._graph = Axioms(table_of(rule.definitions))
+        self._graph = Axioms(from_rows(rule.definitions))
         self._open: set[str] = set()
 
     def atom(self, atom: Atom) -> str:

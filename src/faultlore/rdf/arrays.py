@@ -1,6 +1,6 @@
 """Arrow values made from buffers, since `pa.array` and `pa.scalar` import pandas (0.35 s)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,20 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from faultlore.rdf.triples import SCHEMA, Triples
-
-__all__ = [
-    "integers",
-    "joined",
-    "slices",
-    "stack",
-    "strings",
-    "text",
-    "to_bytes",
-    "to_numpy",
-    "where",
-    "without",
-]
+__all__ = ["integers", "joined", "slices", "strings", "text", "to_bytes", "to_numpy"]
 
 
 def integers(values: NDArray[Any]) -> pa.Array:
@@ -66,20 +53,3 @@ def to_numpy(values: pa.Array) -> NDArray[Any]:
     if values.type == pa.bool_():
         return np.from_dlpack(values.cast(pa.uint8())).view(bool)
     return np.from_dlpack(values)
-
-
-def stack(graphs: Sequence[Triples]) -> Triples:
-    """The graphs one after another."""
-    return pa.concat_tables(graphs) if graphs else pa.table([strings([])] * 3, schema=SCHEMA)
-
-
-def where(triples: Triples, column: str, *terms: str) -> Triples:
-    """The triples that hold one of the terms in the column."""
-    if len(terms) == 1:
-        return triples.filter(pc.equal(triples[column], text(terms[0])))
-    return triples.filter(pc.is_in(triples[column], value_set=strings(terms)))
-
-
-def without(triples: Triples, column: str, *terms: str) -> Triples:
-    """The triples that hold none of the terms in the column."""
-    return triples.filter(pc.invert(pc.is_in(triples[column], value_set=strings(terms))))
