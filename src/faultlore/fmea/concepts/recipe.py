@@ -23,7 +23,7 @@ class Recipe:
     architecture: str = ENCODER
     encoder: str = ""
     rank: int = 16
-    epochs: int = 5
+    epochs: int = 0  # as many as the architecture usually needs
     learning_rate: float = 0.002
     anchor: float = 1.0
     composed: float = 0.15
@@ -35,8 +35,8 @@ class Recipe:
         if self.architecture not in ARCHITECTURES:
             known = ", ".join(ARCHITECTURES)
             raise InputError(f"there is no architecture '{self.architecture}'; choose from {known}")
-        if min(self.epochs, self.rank) < 1:
-            raise InputError("a recipe needs one epoch and a rank of 1 at the least")
+        if self.epochs < 0 or self.rank < 1:
+            raise InputError("a recipe's epochs and rank must be positive")
 
 
 def read_recipe(file: Path) -> Recipe:

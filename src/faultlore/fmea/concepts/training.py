@@ -31,7 +31,6 @@ __all__ = ["Teaching", "prepare", "train"]
 
 _BATCH = 32
 _MISSPELT = 0.08
-_PATIENCE = 3
 _ANSWERED = 3  # of the teacher's lessons in an epoch, for each of the corpus's
 
 
@@ -52,6 +51,8 @@ def prepare(
     if len(recipes) > 1:
         raise InputError("is a second recipe; give only one", recipes[1])
     recipe = replace(read_recipe(recipes[0]) if recipes else Recipe(), **settings)
+    if not recipe.epochs:
+        recipe = replace(recipe, epochs=5 if recipe.architecture == ENCODER else 25)
     corpus = [*map(Path, recipe.corpus), *(path for path in inputs if path not in recipes)]
     schemes = [read_scheme(knowledge, name, None) for name in scheme_names(knowledge)]
     documents = read_corpus(corpus, schemes)
@@ -96,8 +97,6 @@ def train(
         progress(f"epoch {epoch + 1} of {recipe.epochs}: held-out loss {loss:.3f}")
         if loss <= min(losses):
             best = weights
-        elif recipe.architecture != ENCODER and min(losses[-_PATIENCE:]) > min(losses):
-            break
     with replacing(folder / WEIGHTS) as file:
         file.write_bytes(save(best))
     description.write(folder)
