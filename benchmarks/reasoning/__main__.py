@@ -109,11 +109,11 @@ def chronicles(folder: Path) -> None:
         print(f"  from triples in memory{seconds:7.2f} s")
         print(f"  SQL by hand, loaded   {floor:7.2f} s")
         timed("faultlore", [*OURS, "reason", file])
-        if count == 20_000:
-            program = by_hand.nemo_program(file.with_suffix(".csv"))
+        for name in ("Nemo", "Nemo, rules split") if count == 20_000 else ():
+            program = by_hand.nemo_program(file.with_suffix(".csv"), split="split" in name)
             if ours != {tuple(map(int, row.split())) for row in their_answers("Nemo", program)}:
                 sys.exit("The completions differ from Nemo's.")
-            timed("Nemo", [*PEERS, "Nemo", program], "same answers")
+            timed(name, [*PEERS, "Nemo", program], "same answers")
 
 
 def explain(folder: Path) -> None:

@@ -26,15 +26,16 @@ def in_sql(events: Path) -> tuple[float, set[tuple[int, int]]]:
     return time.perf_counter() - started, set(database.execute("FROM completes").fetchall())
 
 
-def nemo_program(events: Path) -> Path:
-    """One rule a gap, which suits Nemo far better than one rule a chronicle."""
+def nemo_program(events: Path, *, split: bool) -> Path:
+    """One rule a chronicle, as ours are, or split by hand into one a gap."""
     lines = [f'@import e :- csv {{resource="{events}", format=(int, int, int, int)}} .']
     for n, ((first, second, third), ((a, b), (c, d))) in enumerate(chronicles()):
-        lines += [
-            f"half{n}(?asset, ?u) :- e(?x, ?asset, {first}, ?t), e(?y, ?asset, {second}, ?u),"
-            f" ?u - ?t >= {a}, ?u - ?t <= {b} .",
-            f"completes(?z, {n}) :- half{n}(?asset, ?u), e(?z, ?asset, {third}, ?v),"
-            f" ?v - ?u >= {c}, ?v - ?u <= {d} .",
-        ]
+        start = f"e(?x, ?asset, {first}, ?t), e(?y, ?asset, {second}, ?u)"
+        start += f", ?u - ?t >= {a}, ?u - ?t <= {b}"
+        end = f"e(?z, ?asset, {third}, ?v), ?v - ?u >= {c}, ?v - ?u <= {d}"
+        if split:
+            lines.append(f"half{n}(?asset, ?u) :- {start} .")
+            start = f"half{n}(?asset, ?u)"
+        lines.append(f"completes(?z, {n}) :- {start}, {end} .")
     events.with_suffix(".rls").write_text("\n".join(lines))
     return events.with_suffix(".rls")

@@ -6,6 +6,7 @@ With ANSWERS it also writes all that it then holds, which the timed runs leave o
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 Rows = Iterable[Iterable[str]]
 
@@ -24,7 +25,9 @@ def reasonable(path: str) -> Rows:
     from reasonable import PyReasoner
 
     reasoner = PyReasoner()
-    reasoner.load_file(path)
+    with TemporaryDirectory() as folder:  # it reads N-Triples only under Turtle's extension
+        Path(folder, "graph.ttl").symlink_to(path)
+        reasoner.load_file(f"{folder}/graph.ttl")
     triples = reasoner.reason()
     yield ()
     yield from triples

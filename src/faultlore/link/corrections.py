@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.fmea.order import scheme_classes
+from faultlore.rdf.arrays import strings
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import concept_of, digest, normal_form
 from faultlore.rdf.terms import BASE, CORE, FMEA, OWL, RDF, RDFS, XSD, Namespace, literal
@@ -100,8 +100,8 @@ def apply_corrections(data: Triples, corrections: Sequence[ClassCorrection]) -> 
     if not added:
         return data
     guessed = pc.and_(
-        pc.is_in(data["s"], pa.array({cell for cell, _, _ in added})),
-        pc.is_in(data["p"], pa.array(_MODEL_OUTPUT)),
+        pc.is_in(data["s"], strings(cell for cell, _, _ in added)),
+        pc.is_in(data["p"], strings(_MODEL_OUTPUT)),
     )
     return concat([data.filter(pc.invert(guessed)), from_rows(added)])
 

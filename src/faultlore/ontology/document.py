@@ -53,10 +53,10 @@ def read(path: Path | str) -> Document:
     try:
         with path.open("rb") as file:
             triples, prefixes = _parse(file, path)
-        triples = rename_blank_nodes(triples, path)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
+    triples = rename_blank_nodes(triples)
     if not len(triples):
         logging.getLogger(__name__).warning("%s holds no triples", path)
     headers = where(where(triples, "o", OWL.Ontology), "p", RDF.type)["s"].to_pylist()

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import name_of
 from faultlore.rdf.terms import CORE, OWL, RDF, XSD, is_blank, is_literal, local_name, parse_literal
-from faultlore.rdf.triples import Triples, concat, rows
+from faultlore.rdf.triples import Triples, concat, rows, where
 
 __all__ = ["describing", "worded"]
 
@@ -44,7 +41,7 @@ def describing(triples: Triples, terms: Iterable[str]) -> Graph:
         if not pending:
             break
         seen |= pending
-        parts.append(triples.filter(pc.is_in(triples["s"], pa.array(pending, pa.string()))))
+        parts.append(where(triples, "s", *pending))
         pending = {
             o
             for s, p, o in rows(parts[-1])

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.rdf.terms import RDF, RDFS, is_literal, local_name, parse_literal, plain
-from faultlore.rdf.triples import Triples, concat
+from faultlore.rdf.triples import Triples, concat, where
 
 __all__ = ["Graph"]
 
@@ -32,7 +32,7 @@ class Graph:
 
     def _index(self, predicate: str, key: str, value: str) -> _Index:
         if (index := self._indexes.get((predicate, key))) is None:
-            part = self.triples.filter(pc.equal(self.triples["p"], predicate))
+            part = where(self.triples, "p", predicate)
             index = self._indexes[predicate, key] = _grouped(part[key], part[value])
         return index
 

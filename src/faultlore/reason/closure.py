@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 
 from faultlore.rdf.terms import OWL, RDF, RDFS
 from faultlore.rdf.triples import Triples
@@ -78,6 +79,8 @@ def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = F
     # Axioms get the lowest numbers, so that scans for them can skip the data.
     first = [*AXIOM_PREDICATES, *AXIOM_CLASSES, RDF.type, *constants]
     terms = Terms(triples, [*first, *(term for triple in given for term in triple)])
+    # Arrow would keep what reading and numbering have freed, and DuckDB cannot use it.
+    pa.default_memory_pool().release_unused()
     facts = Facts(Database(), terms)
     ids = terms.encode(term for triple in given for term in triple).reshape(-1, 3)
     rows = facts.database.table(dict(zip("spo", ids.T, strict=True)))

@@ -31,7 +31,7 @@ class Terms:
         ids = np.arange(len(self._given), dtype=np.int32)
         ids[to_numpy(pc.starts_with(self._given, '"'))] *= -1
         self._ids = ids
-        numbered = ids[np.concatenate([to_numpy(chunk.indices) for chunk in encoded])]
+        numbered = np.concatenate([ids.take(to_numpy(chunk.indices)) for chunk in encoded])
         self._known = dict(zip(first, numbered[1 : len(start)].tolist(), strict=True))
         self.triples: Columns = dict(zip("spo", np.split(numbered[len(start) :], 3), strict=True))
 
