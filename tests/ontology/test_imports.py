@@ -107,7 +107,7 @@ def test_every_public_ontology_reads(data):
     files = [file for file in (data / "owl").rglob("*") if file.suffix in extensions]
     assert len(files) > 700
     empty = {file.name for file in files if not len(read(file).triples)}
-    assert empty <= {"premise.rdf"}  # a conformance case may start from nothing
+    assert empty <= {"premise.rdf", "conclusion.rdf"}  # some cases are about the empty graph
 
 
 @pytest.mark.parametrize(
