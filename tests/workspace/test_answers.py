@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 import rdflib
 from rdflib.namespace import OWL, RDF, SH
@@ -166,3 +167,85 @@ def test_commands_import_only_what_they_need(fab, arguments, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "typer" in imported
     assert not imported & unwanted
+
+
+CLASH = """
+:p a owl:ObjectProperty ; rdfs:range :C . :B a owl:Class ; owl:disjointWith :C . :C a owl:Class .
+:A a owl:Class ; rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :B ] .
+"""
+
+
+def test_an_unsatisfiable_class_is_explained_and_may_have_no_member(site):
+    site.turtle("ontologies/clash.ttl", CLASH)
+    [finding] = site.findings("unsatisfiable-class")
+    assert "B — disjointWith — C" in site.run("explain", finding["id"]).out
+    site.turtle("ontologies/clash.ttl", f"{CLASH} :x a :A .")
+    assert site.run("reason").status == 1
+    assert "B — disjointWith — C" in site.run("explain").out
+
+
+@pytest.mark.parametrize("engine", ["hermit", "pellet"])
+def test_a_java_engine_names_culprits_beyond_the_rules(site, engine):
+    site.turtle(
+        "cases.ttl",
+        ":A rdfs:subClassOf [ a owl:Class ; owl:unionOf (:B :C) ] ; owl:disjointWith :B, :C ."
+        ":x a :A, :D .",
+    )
+    ran = site.run("reason", "cases.ttl", "--engine", engine, "--format", "json")
+    assert sorted(ran.json["violations"][0]["culprits"]) == [
+        "A — disjointWith — B",
+        "A — disjointWith — C",
+        "A — subClassOf — (B or C)",
+        "x — is a — A",
+    ]
+
+
+def test_a_datatype_clash_names_the_datatype(site):
+    site.turtle("hours.ttl", ":hours rdfs:range xsd:float . :pump :hours 12 .")
+    assert "“12” has the datatype integer" in site.run("reason", "hours.ttl").out
+
+
+def test_a_row_and_a_value_are_named_as_proofs_show_them(fab):
+    fab.audit({})
+    assert fab.run("explain", "etch.csv row 2", "severity", "7.0").status == 0
+
+
+def test_rules_as_shown_run_as_a_file(site):
+    site.turtle("plant.ttl", ":a a :Pump .")
+    Path("first.swrl").write_text("worn: :Pump(?x) -> :Worn(?x)")
+    Path("shown.swrl").write_text(site.run("rules", "plant.ttl", "first.swrl").out)
+    assert "by worn" in site.run("explain", "plant.ttl", "shown.swrl", "a", "a", "Worn").out
+    assert "<https://example.org/site#Worn>(?x)" in site.run("rules", "shown.swrl").out
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("SELECT * { ?row fmae:cause ?cell }", "the prefix fmae: is not declared"),
+        ("DELETE WHERE { ?s ?p ?o }", "updates are not allowed"),
+        ("SELECT (<urn:x:unknown>(1) AS ?y) {}", "urn:x:unknown"),
+    ],
+)
+def test_a_query_that_cannot_run_says_why(site, query, cause):
+    ran = site.run("query", query)
+    assert ran.status == 2
+    assert cause in ran.err
+
+
+@pytest.mark.parametrize("command", [("check", "-o", "out.xlsx"), ("export", "out.ttl")])
+def test_edited_output_is_replaced_only_by_force(fab, command):
+    fab.audit({})
+    file = Path(command[-1])
+    assert [fab.run(*command).status for _ in range(2)] == [0, 0]
+    if file.suffix == ".xlsx":
+        book = openpyxl.load_workbook(file)
+        book.active["K9"] = "mine"
+        book.save(file)
+    else:
+        file.write_text(f"{file.read_text()}# mine\n")
+    edited = file.read_bytes()
+    refused = fab.run(*command)
+    assert (refused.status, file.read_bytes()) == (2, edited)
+    assert "--force" in refused.err
+    assert fab.run(*command, "--force").status == 0
+    assert file.read_bytes() != edited

@@ -174,8 +174,8 @@ def test_a_correction_that_matches_nothing_is_reported(site):
     assert site.audit({})["rows"][0]["effect"]["classes"] == ["Physical"]
     messages = sorted(finding["message"] for finding in site.findings("unused-correction"))
     assert len(messages) == 2
-    assert "“Gone”" in messages[0]
-    assert "f0" in messages[1]
+    assert "“Gone”" in messages[1]
+    assert "f0" in messages[0]
 
 
 def test_a_cause_of_many_things_proposes_only_steps_that_fit(fab):
@@ -187,3 +187,17 @@ def test_a_cause_of_many_things_proposes_only_steps_that_fit(fab):
     rows = [{"Item": step, "Effect": step} for step in (*steps, "Trench too deep")]
     finding = only(fab.audit(*rows), "missing-link")
     assert finding["proposals"] == ["Through “Trench etch too long” (see etch.csv row 4)"]
+
+
+def test_placeholders_link_nothing(fab):
+    empty = {"Cause": "N/A", "Effect": "N/A"}
+    audited = fab.audit(empty, empty | {"Failure mode": "Over-etch", "Severity": 1, "RPN": 12})
+    assert audited["findings"] == []
+    assert audited["rows"][0]["cause"]["text"] == "N/A"
+    assert audited["rows"][0]["cause_to_mode"] == "out-of-scheme"
+
+
+def test_another_wrong_rpn_is_another_finding(fab):
+    [first], [second] = (fab.audit({"RPN": rpn})["findings"] for rpn in (80, "1,200"))
+    assert first["id"] != second["id"]
+    assert "1200" in second["message"]

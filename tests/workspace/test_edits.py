@@ -162,3 +162,24 @@ def test_init_again_refreshes_only_what_was_not_edited(site):
     result = site.run("init", ".", "--format", "json").json
     assert (result["written"], result["kept"]) == (["rules/core.ttl"], ["ontologies/site.ttl"])
     assert "Our plant" in Path("ontologies/site.ttl").read_text("utf-8")
+
+
+def test_a_rules_default_prefix_is_the_sites(fab):
+    fab.audit({})
+    Path("rules/mine.swrl").write_text("mine: fmea:Row(?row) -> :Seen(?row)")
+    assert len(fab.select("SELECT ?row { ?row a <https://w3id.org/faultlore/site#Seen> }")) == 1
+
+
+def test_a_rule_without_a_head_forbids_its_body(fab):
+    fab.audit({})
+    Path("rules/mine.swrl").write_text("no sevens: fmea:severity(?row, 7) -> ")
+    [finding] = fab.findings("inconsistent")
+    assert "no sevens" in finding["message"]
+
+
+def test_a_shape_that_cannot_run_is_named(site):
+    shape = ':S sh:targetClass fmea:Row ; sh:property [ sh:path fmea:rpn ; sh:minCount "one" ] .'
+    site.turtle("shapes/mine.ttl", shape)
+    ran = site.run("check")
+    assert ran.status == 2
+    assert "mine.ttl" in ran.err

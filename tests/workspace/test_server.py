@@ -55,7 +55,7 @@ def test_refusals(client):
     for fields, cause in [
         ({}, "exactly one"),
         ({"query": "SELECT {"}, "not a valid"),
-        ({"query": "CLEAR ALL"}, "not a valid"),
+        ({"query": "CLEAR ALL"}, "updates are not allowed"),
         ({"update": "CLEAR ALL"}, "read-only"),
         ({"query": f"ASK {{ SERVICE <{own}> {{ ?s ?p ?o }} }}"}, "SERVICE is not allowed"),
         ({"query": f"ASK {{ FILTER EXISTS {{ SERVICE <{own}> {{ }} }} }}"}, "SERVICE is not"),

@@ -27,6 +27,7 @@ def audit(
     encoding: options.Encoding = None,
     fill_blanks: options.FillBlanks = None,
     output: options.Report = None,
+    force: options.Force = False,
     fail_on: options.FailOn = "error",
     show_all: options.ShowAll = False,
     format_: options.Format = "text",
@@ -46,7 +47,7 @@ def audit(
         receipts = used.add("fmea", *files, **given)
         for receipt in receipts:
             print_receipt(receipt, note)
-        result = used.audit(*(receipt.source for receipt in receipts), report=output)
+        result = used.audit(*(receipt.source for receipt in receipts), report=output, force=force)
     more = {"rows": result.rows, "sources": receipts}
     _finish(result.findings, more, output, format_, show_all, fail_on)
 
@@ -54,13 +55,14 @@ def audit(
 def check(
     context: typer.Context,
     output: options.Report = None,
+    force: options.Force = False,
     fail_on: options.FailOn = "error",
     show_all: options.ShowAll = False,
     skip_missing_imports: options.SkipImports = False,
     format_: options.Format = "text",
 ) -> None:
     """Reason, validate, and report the workspace's findings."""
-    findings = options.open_workspace(context, skip_missing_imports).check(output)
+    findings = options.open_workspace(context, skip_missing_imports).check(output, force=force)
     _finish(findings, {}, output, format_, show_all, fail_on)
 
 

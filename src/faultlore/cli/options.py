@@ -20,6 +20,7 @@ Report = Annotated[
     Path | None,
     typer.Option("-o", "--output", help="Also write .html, .xlsx, or a SHACL report as .ttl."),
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace an output file that was edited.")]
 ShowAll = Annotated[bool, typer.Option("--all", help="Print every finding, not the worst of each.")]
 SkipImports = Annotated[
     bool, typer.Option("--skip-missing-imports", help="Go on without imports that are not found.")

@@ -94,13 +94,16 @@ def export(
     rules: Annotated[
         bool, typer.Option(help="Include the SWRL rules, which HermiT refuses.")
     ] = False,
+    force: options.Force = False,
     format_: options.Format = "text",
 ) -> None:
     """Write one file that opens in Protégé with its individuals."""
     path = file or output
     if path is None or (file and output):
         raise InputError("name one file to write, such as `faultlore export plant.ttl`")
-    count = options.open_workspace(context).export(path, inferred=inferred, rules=rules)
+    count = options.open_workspace(context).export(
+        path, inferred=inferred, rules=rules, force=force
+    )
     if format_ == "json":
         print_json({"file": str(path), "triples": count})
     else:

@@ -1,6 +1,7 @@
 """reason, explain and rules."""
 
 import os.path
+import re
 import shlex
 from collections import Counter
 from dataclasses import replace
@@ -43,6 +44,7 @@ def reason(
     tautologies: Annotated[
         bool, typer.Option("--tautologies", help="Keep what is true of everything.")
     ] = False,
+    force: options.Force = False,
     time_limit: Annotated[float, typer.Option(min=0, help="Seconds for a Java engine.")] = 300,
     skip_missing_imports: options.SkipImports = False,
     format_: options.Format = "text",
@@ -62,15 +64,16 @@ def reason(
             skip_missing_imports=skip_missing_imports,
             time_limit=time_limit,
         )
+        if output:
+            reasoned.write(output)
     else:
-        from faultlore.workspace.exports import check_output
+        from faultlore.workspace.outputs import writing
 
         workspace = options.open_workspace(context, skip_missing_imports)
-        if output:
-            check_output(workspace.snapshot(), output)
         reasoned = workspace.reason(engine, tautologies=tautologies, time_limit=time_limit)
-    if output:
-        reasoned.write(output)
+        if output:
+            with writing(workspace.snapshot(), output, force=force):
+                reasoned.write(output)
     _warn(reasoned.outcome)
     if format_ == "json":
         print_json(reasoned.outcome)
@@ -100,7 +103,7 @@ def _print_outcome(outcome: dict[str, Any]) -> None:
         say(f"{violation['text']} ({violation['rule']})", fg="red")
         for culprit in violation["culprits"]:
             say(f"  {culprit}")
-    if outcome["violations"]:
+    if any(each["rule"] not in ("pellet", "hermit") for each in outcome["violations"]):
         say("`faultlore explain`, with the same files, traces these to what was stated.")
     for empty in outcome["unsatisfiable"]:
         say(f"Unsatisfiable class: {empty['text']} {empty['term']}", fg="red")
@@ -142,7 +145,10 @@ def explain(
 
 
 def _is_file(name: str) -> bool:
-    return "." in name and os.path.isfile(name)  # noqa: PTH113 (a long literal is no error here)
+    from faultlore.workspace.knowledge import EXTENSIONS
+
+    is_named_so = Path(name).suffix.lower() in EXTENSIONS and "://" not in name
+    return is_named_so or ("." in name and os.path.isfile(name))  # noqa: PTH113 (allows any length)
 
 
 def _without_repeats(step: "Step", proved: set[object], depth: int) -> "Step":
@@ -171,13 +177,13 @@ def rules(
     format_: options.Format = "text",
 ) -> None:
     """Print the SWRL rules as `a ^ b -> c`, as a .swrl file holds them."""
-    from faultlore.ontology import load
     from faultlore.rdf.graph import Graph
     from faultlore.rdf.terms import PREFIXES
     from faultlore.reason import format_rule, read_rules
+    from faultlore.workspace.knowledge import load_knowledge
 
     if files:
-        loaded = load(files, skip_missing_imports=skip_missing_imports)
+        loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
     else:
         loaded = options.open_workspace(context, skip_missing_imports).snapshot().knowledge.loaded
     prefixes = {**loaded.prefixes, **PREFIXES}
@@ -185,6 +191,10 @@ def rules(
     if format_ == "json":
         print_json({"rules": [{"name": name, "rule": text} for name, text in found]})
         return
+    words = set(re.findall(r"([\w.-]*):", " ".join(text for _, text in found)))
+    for prefix, iri in sorted(prefixes.items()):
+        if prefix in words and prefix not in PREFIXES:
+            say(f"@prefix {prefix}: <{iri}> .")
     for name, text in found:
         say(f"{name}: {text}")
         say()

@@ -1,6 +1,6 @@
 """A worksheet's distinct texts as individuals, with what the models make of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,16 +34,24 @@ def add_cells(
     out: TripleColumns,
     source: str,
     first_rows: Mapping[str, str],
+    empty: Collection[str],
     chains: Sequence[Sequence[str | None]],
     settings: CellSettings,
     cache_dir: Path,
 ) -> dict[str, str]:
-    """Add a cell for each text, given with the row that first holds it; returns their terms."""
-    texts = list(first_rows)
-    cells = [individual("cell", source, text) for text in texts]
+    """Add a cell for each text, given with the row that first holds it; returns their terms.
+
+    The `empty` texts, such as "N/A", name no concept, so rows never meet in them.
+    """
+    terms = {text: individual("cell", source, text) for text in first_rows}
+    cells = list(terms.values())
     out.add(cells, RDF.type, FMEA.Cell)
-    out.add(cells, RDFS.label, [literal(text) for text in texts])
+    out.add(cells, RDFS.label, [literal(text) for text in terms])
     out.add(cells, CORE.statedIn, list(first_rows.values()))
+    out.add([terms[text] for text in sorted(empty)], FMEA.hasClass, FMEA.OutOfScheme)
+
+    texts = [text for text in terms if text not in empty]
+    cells = [terms[text] for text in texts]
     out.add(cells, CORE.concept, _add_concepts(out, texts))
 
     answers = classify(texts, settings.scheme, cache_dir, chains)
@@ -59,7 +67,7 @@ def add_cells(
 
     merges = zip(cells, find_merged(texts, settings.cues, answers), strict=True)
     _add_merges(out, {cell: merge for cell, merge in merges if merge}, dict(settings.joiners))
-    return dict(zip(texts, cells, strict=True))
+    return terms
 
 
 def _add_concepts(out: TripleColumns, texts: Sequence[str]) -> list[str]:

@@ -55,15 +55,17 @@ def populate(worksheet: Worksheet, source: str, settings: Settings, cache_dir: P
         for text in filter(None, (row.cause, row.failure_mode, *row.effects)):
             first_rows.setdefault(text, term)
     chains = [(row.cause, row.failure_mode, next(iter(row.effects), None)) for row in rows]
-    cells = add_cells(out, source, first_rows, chains, settings.cells, cache_dir)
+    nothing = {"", *settings.words_for_nothing}
+    empty = {text for text in first_rows if normal_form(text) in nothing}
+    cells = add_cells(out, source, first_rows, empty, chains, settings.cells, cache_dir)
 
     out.add([source], RDF.type, FMEA.Worksheet)
     out.add([source], FMEA.scheme, settings.cells.scheme.term)
     items = _add_items(out, rows)
-    _add_rows(out, source, terms, rows, cells, settings)
+    _add_rows(out, source, terms, rows, cells, nothing)
     out.add(terms, CORE.item, items)
-    _add_modes(out, source, terms, rows, items)
-    _add_claims(out, terms, rows, cells)
+    _add_modes(out, source, terms, rows, items, empty)
+    _add_claims(out, terms, rows, cells, empty)
     return out.build()
 
 
@@ -89,15 +91,13 @@ def _add_rows(
     terms: list[str],
     rows: Sequence[WorksheetRow],
     cells: dict[str, str],
-    settings: Settings,
+    nothing: set[str],
 ) -> None:
     def add_each(predicate: str, values: Callable[[WorksheetRow], Iterable[str]]) -> None:
         pairs = [
             (term, value) for term, row in zip(terms, rows, strict=True) for value in values(row)
         ]
         out.add([term for term, _ in pairs], predicate, [value for _, value in pairs])
-
-    nothing = {"", *settings.words_for_nothing}
 
     def measures(texts: Iterable[str]) -> list[str]:
         return [literal(text) for text in texts if normal_form(text) not in nothing]
@@ -130,6 +130,7 @@ def _add_modes(
     terms: list[str],
     rows: Sequence[WorksheetRow],
     items: list[str | None],
+    empty: set[str],
 ) -> None:
     def add_groups(
         kind: str, link: str, labels: list[str | None], scopes: Sequence[object]
@@ -149,12 +150,16 @@ def _add_modes(
     modes = add_groups(CORE.FailureMode, FMEA.describes, texts, items)
     out.add(modes, CORE.item, items)
     out.add(modes, CORE.concept, [text and concept_of(text) for text in texts])
-    effects = ["; ".join(row.effects) or None for row in rows]
+    effects = ["; ".join(text for text in row.effects if text not in empty) or None for row in rows]
     add_groups(FMEA.Outcome, FMEA.endsIn, effects, [None] * len(rows))
 
 
 def _add_claims(
-    out: TripleColumns, terms: list[str], rows: Sequence[WorksheetRow], cells: dict[str, str]
+    out: TripleColumns,
+    terms: list[str],
+    rows: Sequence[WorksheetRow],
+    cells: dict[str, str],
+    empty: set[str],
 ) -> None:
     stated = [
         (term, kind, cause, effect)
@@ -182,6 +187,11 @@ def _add_claims(
     out.add(
         claims, CORE.repeats, [e if e != c else None for e, c in zip(earlier, claims, strict=True)]
     )
-    proper = {link: claim for link, claim in firsts.items() if link[0] != link[1]}
+    void = set(map(concept_of, empty))
+    proper = {
+        link: claim
+        for link, claim in firsts.items()
+        if link[0] != link[1] and void.isdisjoint(link)
+    }
     out.add(list(proper.values()), CORE.fromConcept, [cause for cause, _ in proper])
     out.add(list(proper.values()), CORE.toConcept, [effect for _, effect in proper])

@@ -26,8 +26,8 @@ __all__ = ["SheetRead", "Worksheet", "WorksheetRow", "read_worksheet"]
 
 _Rating = int | float | str | None
 
-# The highest RPN is the only rating that takes a thousands separator.
-_ONE_THOUSAND = re.compile(r"1[,.' \u202f]000([,.]0+)?")
+# Only an RPN takes a thousands separator; "8.000" is 8, but 1,000 is a likely RPN.
+_THOUSANDS = re.compile(r"(?![2-9].000)([1-9])[,.' \u202f]([0-9]{3})([,.]0+)?")
 # A number, perhaps with its label: "7", "7,5", "8 - High", "High (8)".
 _NUMBER = r"([-+]?\d{1,9}(?:[.,]\d+)?(?:[eE][-+]?\d{1,2})?)"
 _RATING = re.compile(
@@ -148,8 +148,8 @@ def _rows(table: Table, records: dict[int, Cells]) -> Iterator[WorksheetRow]:
 
 
 def _rpn(cell: str | None, severity: str | None) -> _Rating:
-    if cell and _ONE_THOUSAND.fullmatch(cell) and _rating(severity) != 1:
-        return 1000
+    if cell and (found := _THOUSANDS.fullmatch(cell)) and _rating(severity) != 1:
+        return int(found[1] + found[2])
     return _rating(cell)
 
 

@@ -92,10 +92,12 @@ def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = F
     literals = Literals(facts, Solver(axioms))
     equality = Equality(facts, terms.encode(constants).tolist())
     asked = _asked(table, own, axioms, tautologies)
-    saturate([*map(stage, _STAGES), asked, own], facts, literals, equality)
+    concluding = [rule for rule in own if rule.conclusions]
+    saturate([*map(stage, _STAGES), asked, concluding], facts, literals, equality)
     equality.expand()
-    violations = _violations([*stage("checks"), *own], facts, literals)
+    violations = tuple(_violations([*stage("checks"), *own], facts, literals))
     saturate([stage("emptiness")], facts, literals, None)
+    violations = violations or tuple(_violations(stage("members"), facts, literals))
     empty = facts.database.fetch(f"SELECT s FROM {facts.select([terms[INTERNAL.empty]])} AS f")
     unsatisfiable = sorted(
         term for term in terms.decode(empty["s"]) if term.startswith("<") and term != OWL.Nothing
@@ -105,7 +107,7 @@ def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = F
     return Closure(
         facts.asserted,
         count,
-        tuple(violations),
+        violations,
         tuple(unsatisfiable),
         skipped,
         axioms,

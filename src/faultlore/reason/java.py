@@ -3,12 +3,15 @@
 owlready2's own `sync_reasoner` has no time limit and rewrites literals, so its jars are run here.
 """
 
+import logging
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -21,9 +24,11 @@ from faultlore.ontology.outline import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, SWRL, SWRLB, Namespace, is_blank, local_name
 from faultlore.rdf.triples import Triples, concat, from_rows, rows, without
+from faultlore.reason.culprits import find_culprits
 from faultlore.reason.hermit_output import equality_probe, hermit_triples
+from faultlore.reason.rules import Triple
 
-__all__ = ["DEFAULT_TIME_LIMIT", "JavaClosure", "JavaEngine", "reason_with_java"]
+__all__ = ["DEFAULT_TIME_LIMIT", "JavaClosure", "JavaEngine", "java_culprits", "reason_with_java"]
 
 JavaEngine = Literal["pellet", "hermit"]
 DEFAULT_TIME_LIMIT = 300.0
@@ -61,10 +66,7 @@ def reason_with_java(
 ) -> JavaClosure:
     """Run Pellet or HermiT for at most `time_limit` seconds; imports must be among the triples."""
     triples = distinct(triples)
-    left_out = dict(_rules_to_leave_out(Graph(triples), engine))
-    warnings = list(left_out.values())
-    given = without(without(triples, "p", OWL.imports, OWL.versionIRI), "s", *left_out)
-    given = concat([given, missing_declarations(given)])
+    given, warnings = _fit_for(engine, triples)
     if engine == "hermit":
         given = concat([given, equality_probe(given)])
 
@@ -94,6 +96,29 @@ def reason_with_java(
     return JavaClosure(True, len(triples), inferred, unsatisfiable, tuple(warnings))
 
 
+def java_culprits(triples: Triples, engine: JavaEngine, time_limit: float) -> list[Triple]:
+    """A least set of axioms that the engine finds inconsistent; none if time runs out."""
+    logging.getLogger(__name__).warning("Inconsistent; leaving axioms out to find the culprits.")
+    deadline = time.monotonic() + time_limit
+
+    def is_inconsistent(part: Triples) -> bool:
+        write(part, source)
+        status, log = _run(engine, source, result, deadline - time.monotonic(), classify=False)
+        return bool(status and _INCONSISTENT.search(log)) or "Consistent: No" in result.read_text()
+
+    with tempfile.TemporaryDirectory(prefix="faultlore-") as folder, suppress(InputError):
+        source, result = Path(folder, "given.rdf"), Path(folder, "result")
+        return find_culprits(_fit_for(engine, triples)[0], is_inconsistent)
+    return []
+
+
+def _fit_for(engine: JavaEngine, triples: Triples) -> tuple[Triples, list[str]]:
+    """The triples as the engine can take them, and what was left out."""
+    left_out = dict(_rules_to_leave_out(Graph(triples), engine))
+    given = without(without(triples, "p", OWL.imports, OWL.versionIRI), "s", *left_out)
+    return concat([given, missing_declarations(given)]), list(left_out.values())
+
+
 def _rules_to_leave_out(graph: Graph, engine: JavaEngine) -> Iterator[tuple[str, str]]:
     for number, rule in enumerate(graph.subjects(RDF.type, SWRL.Imp), 1):
         lists = (graph.value(rule, SWRL.body), graph.value(rule, SWRL.head))
@@ -114,7 +139,9 @@ def _rules_to_leave_out(graph: Graph, engine: JavaEngine) -> Iterator[tuple[str,
         yield rule, f"rule {name} was left out: {reason}"
 
 
-def _run(engine: JavaEngine, source: Path, result: Path, time_limit: float) -> tuple[int, str]:
+def _run(
+    engine: JavaEngine, source: Path, result: Path, time_limit: float, *, classify: bool = True
+) -> tuple[int, str]:
     import owlready2
 
     java = shutil.which(owlready2.JAVA_EXE)
@@ -126,12 +153,16 @@ def _run(engine: JavaEngine, source: Path, result: Path, time_limit: float) -> t
     folder = Path(owlready2.__file__).parent / engine
     if engine == "pellet":
         classpath = sorted(folder.glob("*.jar"))
-        arguments = ["pellet.Pellet", "extract", "--loader", "Jena", "--ignore-imports"]
-        arguments += ["--statements", _PELLET_STATEMENTS]
+        task = ["extract", "--statements", _PELLET_STATEMENTS] if classify else ["consistency"]
+        arguments = ["pellet.Pellet", *task, "--loader", "Jena", "--ignore-imports"]
     else:
         classpath = [folder, folder / "HermiT.jar"]
-        arguments = ["org.semanticweb.HermiT.cli.CommandLine", "-c", "-O", "-D", "-I", "-Y"]
-        arguments += ["--ignoreUnsupportedDatatypes"]
+        task = ["-c", "-O", "-D", "-I", "-Y"] if classify else ["-k"]
+        arguments = [
+            "org.semanticweb.HermiT.cli.CommandLine",
+            *task,
+            "--ignoreUnsupportedDatatypes",
+        ]
     options = ["-XX:MaxRAMPercentage=50", "-XX:+UseSerialGC", "-Xss64m", "-Duser.language=en"]
     options += ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8"]
     options += ["-cp", os.pathsep.join(map(str, classpath))]

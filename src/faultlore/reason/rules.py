@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from faultlore.rdf.terms import BASE, RDF, Namespace
+from faultlore.rdf.terms import BASE, OWL, RDF, RDFS, Namespace
 
 __all__ = [
     "INTERNAL",
@@ -13,6 +13,7 @@ __all__ = [
     "Pattern",
     "Rule",
     "Triple",
+    "as_owl",
     "is_transitive",
     "is_variable",
     "substitute",
@@ -82,6 +83,11 @@ class Rule:
         """The terms that it names."""
         terms = (term for atom in (*self.body, *self.head) for term in atom.terms)
         return [term for term in terms if not is_variable(term)]
+
+
+def as_owl(triple: Triple) -> Triple:
+    """The triple, or what OWL would say where it is the engine's own mark of an empty class."""
+    return (triple[0], RDFS.subClassOf, OWL.Nothing) if triple[1] == INTERNAL.empty else triple
 
 
 def is_variable(term: str) -> bool:

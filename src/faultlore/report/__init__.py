@@ -2,6 +2,6 @@
 
 from faultlore.report.decisions import Corrections, read_corrections
 from faultlore.report.page import write_page
-from faultlore.report.workbook import write_workbook
+from faultlore.report.workbook import is_as_written, write_workbook
 
-__all__ = ["Corrections", "read_corrections", "write_page", "write_workbook"]
+__all__ = ["Corrections", "is_as_written", "read_corrections", "write_page", "write_workbook"]

@@ -1,6 +1,7 @@
 """The audit as a workbook: users' own sheets marked up, and forms for their answers."""
 
 from pathlib import Path
+from zipfile import ZipFile
 
 from openpyxl.utils import quote_sheetname
 
@@ -11,7 +12,15 @@ from faultlore.report.formulas import save_with_results
 from faultlore.report.marks import mark_sheet
 from faultlore.report.originals import gather
 
-__all__ = ["write_workbook"]
+__all__ = ["is_as_written", "write_workbook"]
+
+# A comment on the archive, which no spreadsheet program keeps when it saves.
+_UNEDITED = b"as faultlore wrote it"
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether the file is a marked-up workbook that nobody has saved since."""
+    return path.read_bytes().endswith(_UNEDITED)
 
 
 def write_workbook(audit: Audit, path: Path) -> None:
@@ -39,3 +48,5 @@ def write_workbook(audit: Audit, path: Path) -> None:
         sheet.sheet_view.tabSelected = sheet is first  # typing goes into every selected sheet
     with replacing(path) as temporary:
         save_with_results(book, originals.results, temporary)
+        with ZipFile(temporary, "a") as archive:
+            archive.comment = _UNEDITED

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import pyoxigraph as ox
@@ -31,6 +32,9 @@ _GRAPH_TYPES = {
     "xml": "application/rdf+xml",
     "json": "application/ld+json",
 }
+_TEXT_AND_IRIS = re.compile(r"""<[^<>\s]*>|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*""")
+_UPDATE = re.compile(r"(?i)(?<![\w:?$])(insert|delete|load|clear|drop|create|copy|move|add)\s")
+_PREFIXED = re.compile(r"(?<![\w:.-])([\w.-]*):")
 _PARSER_LOCK = threading.Lock()
 
 
@@ -64,7 +68,20 @@ class Index:
                 dataset["use_default_graph_as_union"] = True
             return self._store.query(query, prefixes=self.prefixes, **dataset)
         except (SyntaxError, ValueError) as error:
-            raise InputError(f"this is not a valid SPARQL query: {error}") from error
+            raise self._refusal(query, error) from error
+        except RuntimeError as error:
+            raise InputError(f"the query cannot run: {error}") from error
+
+    def _refusal(self, query: str, error: Exception) -> InputError:
+        """The parser lists the characters that it expected, which seldom names the cause."""
+        code = _TEXT_AND_IRIS.sub(" ", query)
+        if _UPDATE.search(code):
+            return InputError("updates are not allowed: add or remove a source instead")
+        declared = {"_", *self.prefixes, *re.findall(r"(?i)\bprefix\s+([\w.-]*):", code)}
+        if unknown := [name for name in _PREFIXED.findall(code) if name not in declared]:
+            known = ", ".join(sorted(f"{name}:" for name in self.prefixes))
+            return InputError(f"the prefix {unknown[0]}: is not declared; known are {known}")
+        return InputError(f"this is not a valid SPARQL query: {shorten(str(error), 120)}")
 
     def _vet(self, query: str) -> bool:
         """Refuse a query that would reach another host, and say whether it has a FROM clause."""
@@ -79,7 +96,7 @@ class Index:
             with _PARSER_LOCK:
                 tree = parseQuery(query)[1]
         except (ParseBaseException, RecursionError, ValueError) as error:
-            raise InputError(f"this is not a valid SPARQL query: {error}") from error
+            raise self._refusal(query, error) from error
 
         def refuse_service(node: object) -> None:
             if getattr(node, "name", None) == "ServiceGraphPattern":

@@ -34,12 +34,14 @@ class Check:
     proposal: Template | None
     confidence: Template | None
     doubtful_below: float
+    identity: Template | None
 
 
 class Shapes:
     """The shapes of several files as one graph."""
 
     def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
         self._checks: dict[str, Check] = {}
         self._homes: dict[str, Document] = {}
         parts = []
@@ -111,6 +113,7 @@ class Shapes:
             proposal=template(CORE.proposal),
             confidence=template(CORE.confidenceFrom),
             doubtful_below=doubtful_below,
+            identity=template(CORE.identifiedBy),
         )
 
     def _lineage(self, shape: str | None) -> Iterator[str]:

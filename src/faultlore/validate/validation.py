@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from textwrap import shorten
 
 from faultlore.errors import InputError
 from faultlore.rdf.graph import Graph
@@ -41,9 +42,18 @@ def validate(graph: Graph, shapes: Shapes, validator: str = DEFAULT_VALIDATOR) -
             (probe, SH["in"], RDF.nil),
         )
     )
-    results = run_shacl(
-        shapes.visible(graph.triples), concat([shapes.graph.triples, probing]), validator
-    )
+    try:
+        results = run_shacl(
+            shapes.visible(graph.triples), concat([shapes.graph.triples, probing]), validator
+        )
+    except InputError as error:
+        # A processor does not say which shape it rejects, so each file is tried alone.
+        for document in shapes.documents:
+            try:
+                run_shacl(shapes.visible(graph.triples), document.triples, validator)
+            except InputError as own:
+                raise InputError(shorten(own.cause, 240), document.path) from error
+        raise
     conclusions = {
         (result.focus, probes[result.shape], result.value)
         for result in results
@@ -78,6 +88,8 @@ def _finding(graph: Graph, shapes: Shapes, result: Result) -> Finding:
     message = _message(graph, shapes, check, result)
     # A SPARQL constraint can report one node many times, and only its message tells which.
     detail = message if result.component == SH.SPARQLConstraintComponent else result.component
+    if check.identity:
+        detail = check.identity.fill(*about)
     return Finding(
         id=finding_id(check.name, result.focus, result.value, check.path, *columns, detail),
         check=check.name,

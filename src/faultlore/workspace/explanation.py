@@ -12,6 +12,7 @@ from faultlore.rdf.provenance import locate
 from faultlore.rdf.terms import CORE
 from faultlore.rdf.triples import Triples, concat
 from faultlore.reason import Proof, Prover, Violation, describe_rule
+from faultlore.reason.rules import as_owl
 from faultlore.workspace.naming import resolve_triple
 
 __all__ = ["Explainer", "Step"]
@@ -52,13 +53,22 @@ class Explainer:
         """The proofs of those triples that hold."""
         return self._worded([proof for t in triples if (proof := self._prover.prove(t))])
 
+    def problems(self, outcome: Mapping[str, Any]) -> list[Step]:
+        """Why the graph is inconsistent, or else why classes are unsatisfiable."""
+        empty = [each["term"] for each in outcome["unsatisfiable"][:_MOST_VIOLATIONS]]
+        if steps := self.inconsistency(outcome["violations"]) or self.emptiness(empty):
+            return steps
+        raise InputError(
+            "the graph is consistent by OWL 2 RL and its rules (`reason --engine hermit` looks "
+            "further); give a finding's id, or a subject, property and object"
+        )
+
+    def emptiness(self, classes: Sequence[str]) -> list[Step]:
+        """The proofs that these classes can have no members."""
+        return self._worded([proof for c in classes if (proof := self._prover.prove_empty(c))])
+
     def inconsistency(self, violations: Sequence[Mapping[str, Any]]) -> list[Step]:
         """The proofs of the first few contradictions."""
-        if not violations:
-            cause = (
-                "the graph is consistent; give a finding's id, or a subject, property and object"
-            )
-            raise InputError(cause)
         steps = []
         for each in violations[:_MOST_VIOLATIONS]:
             violation = Violation(each["rule"], tuple(map(tuple, each["triples"])))
@@ -77,7 +87,8 @@ class Explainer:
             else:
                 reason = self._origin(graph, proof.triple)
             premises = tuple(steps[premise.triple] for premise in proof.premises)
-            steps[proof.triple] = Step(worded(graph, proof.triple), reason, premises, proof.triple)
+            triple = as_owl(proof.triple)
+            steps[proof.triple] = Step(worded(graph, triple), reason, premises, triple)
         return [steps[proof.triple] for proof in proofs]
 
     def _origin(self, graph: Graph, triple: Triple) -> str:

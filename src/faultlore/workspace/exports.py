@@ -11,10 +11,9 @@ from faultlore.rdf.terms import BASE, RDF, SWRL, is_blank
 from faultlore.rdf.triples import Triples, concat, rows, where, without
 from faultlore.validate.graphs import finding_triples, shacl_report
 from faultlore.workspace.audits import audit_of
-from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 from faultlore.workspace.snapshot import Snapshot
 
-__all__ = ["check_output", "check_report_name", "write_ontology", "write_report"]
+__all__ = ["check_report_name", "write_ontology", "write_report"]
 
 _REPORTS = (".html", ".xlsx", ".ttl")
 
@@ -25,19 +24,9 @@ def check_report_name(path: Path) -> None:
         raise InputError(f"a report's extension must be one of {' '.join(_REPORTS)}", path)
 
 
-def check_output(snapshot: Snapshot, path: Path) -> None:
-    """Refuse to write over a source, or where the result would be read back as knowledge."""
-    resolved, root = path.resolve(), snapshot.knowledge.root
-    if any(resolved == Path(source.origin) for source in snapshot.sources):
-        raise InputError("is one of the sources; write to another file", path)
-    if any(resolved.is_relative_to(root / folder) for folder in KNOWLEDGE_FOLDERS):
-        raise InputError("would be read back as part of the workspace; write it elsewhere", path)
-
-
 def write_report(snapshot: Snapshot, path: Path) -> None:
     """Write the findings as a page, a marked-up workbook or a SHACL report."""
     check_report_name(path)
-    check_output(snapshot, path)
     if path.suffix.lower() == ".ttl":
         open_findings = [finding for finding in snapshot.findings if not finding.accepted]
         write(shacl_report(open_findings, snapshot.shapes.graph), path)
@@ -50,7 +39,6 @@ def write_report(snapshot: Snapshot, path: Path) -> None:
 def write_ontology(snapshot: Snapshot, path: Path, *, inferred: bool, rules: bool) -> int:
     """Write the modules and individuals as one ontology; returns its size."""
     check_writable(path)
-    check_output(snapshot, path)
     documents = snapshot.knowledge.loaded.documents
     parts = [d.triples if rules else _without_rules(d) for d in documents] + [snapshot.data]
     if inferred:

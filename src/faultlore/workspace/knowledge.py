@@ -12,11 +12,18 @@ from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import PREFIXES
 from faultlore.rdf.triples import concat, matching, to_ntriples
 
-__all__ = ["KNOWLEDGE_FOLDERS", "Knowledge", "asserting_file", "knowledge_files"]
+__all__ = [
+    "EXTENSIONS",
+    "KNOWLEDGE_FOLDERS",
+    "Knowledge",
+    "asserting_file",
+    "knowledge_files",
+    "load_knowledge",
+]
 
 KNOWLEDGE_FOLDERS = ("ontologies", "rules", "shapes")
 _RULE_TEXT = ".swrl"
-_EXTENSIONS = {".jsonld", ".nt", ".ofn", ".omn", ".owl", ".owx", ".rdf", ".ttl", ".xml", _RULE_TEXT}
+EXTENSIONS = {".jsonld", ".nt", ".ofn", ".omn", ".owl", ".owx", ".rdf", ".ttl", ".xml", _RULE_TEXT}
 
 
 def knowledge_files(root: Path, *folders: str) -> list[Path]:
@@ -25,10 +32,19 @@ def knowledge_files(root: Path, *folders: str) -> list[Path]:
         file
         for folder in folders
         for file in sorted((root / folder).rglob("*"))
-        if file.suffix.lower() in _EXTENSIONS
+        if file.suffix.lower() in EXTENSIONS
         and not file.match("catalog*.xml")
         and not any(part.startswith((".", "~")) for part in file.relative_to(root).parts)
     ]
+
+
+def load_knowledge(paths: Iterable[Path | str], *, skip_missing_imports: bool) -> Loaded:
+    """Ontologies with their imports, and `.swrl` files, which may use their prefixes."""
+    files = list(map(Path, paths))
+    texts = [file for file in files if file.suffix.lower() == _RULE_TEXT]
+    rdf = [file for file in files if file not in texts]
+    loaded = load(rdf, skip_missing_imports=skip_missing_imports)
+    return _with_rule_texts(loaded, texts) if texts else loaded
 
 
 class Knowledge:
@@ -44,10 +60,9 @@ class Knowledge:
         files = knowledge_files(self.root, "ontologies", "rules")
         if not files:
             raise InputError("there are no ontologies; `faultlore init` restores them", self.root)
-        texts = [file for file in files if file.suffix.lower() == _RULE_TEXT]
-        rdf = [file for file in files if file not in texts]
-        loaded = load(rdf, skip_missing_imports=self._skip_missing_imports)
-        return _with_rule_texts(loaded, texts) if texts else loaded
+        # The first file to declare a prefix decides its meaning, and `:` is to be the site's.
+        files.sort(key=lambda file: file.stem != "site")
+        return load_knowledge(files, skip_missing_imports=self._skip_missing_imports)
 
     @cached_property
     def graph(self) -> Graph:

@@ -7,7 +7,9 @@ from faultlore.reason.lint import lint
 from faultlore.validate.findings import Finding, finding_id
 from faultlore.workspace.knowledge import Knowledge
 
-__all__ = ["knowledge_findings", "violation_id"]
+__all__ = ["UNSATISFIABLE", "knowledge_findings", "violation_id"]
+
+UNSATISFIABLE = "unsatisfiable-class"
 
 
 def knowledge_findings(knowledge: Knowledge, outcome: Mapping[str, Any]) -> list[Finding]:
@@ -44,12 +46,12 @@ def _from_outcome(knowledge: Knowledge, outcome: Mapping[str, Any]) -> Iterator[
         )
     for empty in outcome["unsatisfiable"]:
         yield Finding(
-            id=finding_id("unsatisfiable-class", empty["term"]),
-            check="unsatisfiable-class",
+            id=finding_id(UNSATISFIABLE, empty["term"]),
+            check=UNSATISFIABLE,
             level="error",
             message=f"Nothing can be a “{empty['text']}” without a contradiction.",
             title="A class can have no members",
-            fix="Look for disjoint classes among its superclasses and restrictions.",
+            fix="`faultlore explain` with this id shows the axioms that clash; correct one.",
             source=knowledge.file_of(empty["term"]),
             focus=empty["term"],
         )

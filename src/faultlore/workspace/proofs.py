@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 
 from faultlore.errors import InputError
-from faultlore.ontology import load
 from faultlore.rdf.expressions import worded
 from faultlore.rdf.terms import SH
 from faultlore.rdf.triples import Triples, matching
@@ -14,8 +13,8 @@ from faultlore.reason import reason
 from faultlore.validate.evidence import Triple, concluding_rule, evidence
 from faultlore.validate.findings import Finding
 from faultlore.workspace.explanation import Explainer, Step
-from faultlore.workspace.knowledge import asserting_file
-from faultlore.workspace.problems import violation_id
+from faultlore.workspace.knowledge import asserting_file, load_knowledge
+from faultlore.workspace.problems import UNSATISFIABLE, violation_id
 from faultlore.workspace.reasoning import outcome_of
 from faultlore.workspace.snapshot import Snapshot
 
@@ -29,7 +28,7 @@ def explain_files(
     files: Iterable[Path | str], names: Sequence[str] = (), *, skip_missing_imports: bool = False
 ) -> list[Step]:
     """Prove a subject, property and object from ontology files, or else their inconsistency."""
-    loaded = load(files, skip_missing_imports=skip_missing_imports)
+    loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
     closure = reason(loaded.triples)
 
     def file_of(*triple: str) -> str | None:
@@ -39,7 +38,7 @@ def explain_files(
     explainer = Explainer(loaded.triples, closure.inferred, loaded.prefixes, file_of)
     if names:
         return explainer.facts(explainer.named(names)[:_MOST_FACTS])
-    return explainer.inconsistency(outcome_of(closure, loaded.triples)["violations"])
+    return explainer.problems(outcome_of(closure, loaded.triples))
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ class SnapshotProofs:
     def explain(self, names: Sequence[str]) -> list[Step]:
         """Prove a finding by its id, a subject, property and object, or else the inconsistency."""
         if not names:
-            return self._explainer.inconsistency(self.snapshot.outcome["violations"])
+            return self._explainer.problems(self.snapshot.outcome)
         if len(names) == 1:
             found = [finding for finding in self.snapshot.findings if finding.id == names[0]]
             if not found:
@@ -72,6 +71,8 @@ class SnapshotProofs:
         violations = self.snapshot.outcome["violations"]
         if reported := [each for each in violations if violation_id(each) == finding.id]:
             return self._explainer.inconsistency(reported)
+        if finding.focus and finding.check == UNSATISFIABLE:
+            return self._explainer.emptiness([finding.focus])
         check = f"by the check {finding.check}"
         if not (finding.shape and finding.focus):
             return [Step(finding.message, check)]

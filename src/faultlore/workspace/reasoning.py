@@ -6,11 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from faultlore.ontology import load, write
+from faultlore.ontology import write
 from faultlore.rdf.expressions import describing, worded
-from faultlore.rdf.terms import OWL
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.terms import OWL, is_literal, local_name, parse_literal
 from faultlore.rdf.triples import Triples, concat, without
 from faultlore.reason import Closure, describe_rule, reason
+from faultlore.reason.rules import Triple, as_owl
+from faultlore.workspace.knowledge import load_knowledge
 
 __all__ = ["Engine", "Reasoned", "outcome_of", "reason_files", "reason_over"]
 
@@ -53,7 +56,7 @@ def reason_files(
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Reasoned:
     """Reason over ontology files and their imports, with no workspace."""
-    loaded = load(files, skip_missing_imports=skip_missing_imports)
+    loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
     reasoned = reason_over(loaded.triples, loaded.prefixes, engine, tautologies, time_limit)
     reasoned.outcome["warnings"] += [f"Went on without {each}." for each in loaded.missing]
     return reasoned
@@ -70,20 +73,29 @@ def reason_over(
     if engine == "duckdb":
         closure = reason(triples, tautologies=tautologies)
         return Reasoned(outcome_of(closure, triples), triples, prefixes, lambda: closure.inferred)
-    from faultlore.reason.java import reason_with_java
+    from faultlore.reason.java import java_culprits, reason_with_java
 
     found = reason_with_java(triples, engine, time_limit)
     graph = describing(triples, found.unsatisfiable)
+    violations, warnings = [], list(found.warnings)
+    if not found.consistent:
+        # The Java engines do not say why; ours does, where the cause is within OWL 2 RL.
+        violations = _violations(reason(triples, skip_unsafe=True), triples)
+    if not (found.consistent or violations):
+        if culprits := java_culprits(triples, engine, time_limit):
+            text = "these axioms cannot all hold"
+            violations = [_violation(engine, text, culprits, describing(triples, _terms(culprits)))]
+        else:
+            warnings.append("The search for the culprits ran out of time; raise --time-limit.")
     outcome = {
         "consistent": found.consistent,
         "asserted": found.asserted,
         "inferred": found.inferred_count,
-        # The Java engines do not say why; ours does, where the cause is within OWL 2 RL.
-        "violations": [] if found.consistent else _violations(reason(triples), triples),
+        "violations": violations,
         "unsatisfiable": [{"term": t, "text": graph.label(t)} for t in found.unsatisfiable],
         "unused_axioms": [],
         "skipped_rules": [],
-        "warnings": list(found.warnings),
+        "warnings": warnings,
     }
     return Reasoned(outcome, triples, prefixes, lambda: found.inferred)
 
@@ -114,14 +126,23 @@ def _violations(closure: Closure, triples: Triples) -> list[dict[str, Any]]:
     violations = closure.violations[:_MOST_VIOLATIONS]
     graph = describing(triples, _terms([t for each in violations for t in each.triples]))
     return [
-        {
-            "rule": each.rule,
-            "text": describe_rule(each.rule) or f"the rule “{each.rule}” forbids this",
-            "triples": each.triples,
-            "culprits": [worded(graph, triple) for triple in each.triples],
-        }
+        _violation(
+            each.rule,
+            describe_rule(each.rule) or f"the rule “{each.rule}” forbids this",
+            each.triples,
+            graph,
+        )
         for each in violations
     ]
+
+
+def _violation(rule: str, text: str, triples: Sequence[Triple], graph: Graph) -> dict[str, Any]:
+    if rule.startswith("dt-"):
+        values = (parse_literal(o) for _, _, o in triples if is_literal(o))
+        kinds = (f"“{text}” has the datatype {local_name(kind)}" for text, kind, _ in values)
+        text += f" ({'; '.join(kinds)})"
+    culprits = [worded(graph, as_owl(triple)) for triple in triples]
+    return {"rule": rule, "text": text, "triples": triples, "culprits": culprits}
 
 
 def _terms(triples: Sequence[Sequence[str]]) -> list[str]:

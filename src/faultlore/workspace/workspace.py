@@ -12,6 +12,7 @@ from faultlore.store.stages import Stages
 from faultlore.validate.findings import Finding
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS, Knowledge
 from faultlore.workspace.layout import CONFIG, STORE, lay_out, read_config
+from faultlore.workspace.outputs import writing
 from faultlore.workspace.snapshot import Snapshot
 from faultlore.workspace.sources import Receipt, Sources, stage_of
 
@@ -104,23 +105,17 @@ class Workspace:
             return Reasoned(snapshot.outcome, asserted, prefixes, lambda: snapshot.inferred)
         return reason_over(asserted, prefixes, engine, tautologies, time_limit)
 
-    def check(self, report: Path | str | None = None) -> list[Finding]:
+    def check(self, report: Path | str | None = None, *, force: bool = False) -> list[Finding]:
         """All findings, worst first; `report` is an .html, .xlsx or .ttl file to write."""
-        from faultlore.workspace.exports import write_report
+        return self._reported(report, force).findings
 
-        snapshot = self.snapshot()
-        if report:
-            write_report(snapshot, Path(report))
-        return snapshot.findings
-
-    def audit(self, *names: Path | str, report: Path | str | None = None) -> "Audit":
+    def audit(
+        self, *names: Path | str, report: Path | str | None = None, force: bool = False
+    ) -> "Audit":
         """The findings, with the classified rows of these FMEA sources, or of all."""
         from faultlore.workspace.audits import audit_of
-        from faultlore.workspace.exports import write_report
 
-        snapshot = self.snapshot()
-        if report:
-            write_report(snapshot, Path(report))
+        snapshot = self._reported(report, force)
         return audit_of(snapshot, [_named(snapshot.sources, name).name for name in names])
 
     def correct(self, workbook: Path | str) -> tuple[int, int]:
@@ -142,11 +137,24 @@ class Workspace:
 
         return to_frame(self.snapshot().index.query(query))
 
-    def export(self, path: Path | str, *, inferred: bool = True, rules: bool = False) -> int:
+    def export(
+        self, path: Path | str, *, inferred: bool = True, rules: bool = False, force: bool = False
+    ) -> int:
         """Write one ontology with its individuals, for Protégé; returns the number of triples."""
         from faultlore.workspace.exports import write_ontology
 
-        return write_ontology(self.snapshot(), Path(path), inferred=inferred, rules=rules)
+        snapshot = self.snapshot()
+        with writing(snapshot, Path(path), force=force):
+            return write_ontology(snapshot, Path(path), inferred=inferred, rules=rules)
+
+    def _reported(self, report: Path | str | None, force: bool) -> Snapshot:
+        snapshot = self.snapshot()
+        if report:
+            from faultlore.workspace.exports import write_report
+
+            with writing(snapshot, Path(report), force=force):
+                write_report(snapshot, Path(report))
+        return snapshot
 
     def _reader(self) -> Sources:
         skips = self._skip_missing_imports or read_config(self.root).skip_missing_imports

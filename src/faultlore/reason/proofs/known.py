@@ -7,7 +7,7 @@ from faultlore.rdf.triples import Triples, from_rows
 from faultlore.reason.axioms import Axioms
 from faultlore.reason.owl_rl import AXIOMATIC, list_cells
 from faultlore.reason.proofs.index import Index
-from faultlore.reason.rules import Pattern, Triple, is_variable
+from faultlore.reason.rules import INTERNAL, Pattern, Triple, is_variable
 from faultlore.reason.values import identity
 from faultlore.reason.vocabulary import is_tautology
 
@@ -40,7 +40,7 @@ class Known:
     def count(self, pattern: Pattern) -> int:
         """At most about how many triples match."""
         s, p, o = pattern
-        if is_variable(p):
+        if is_variable(p) or (p == INTERNAL.empty and is_variable(s)):
             return _UNKNOWN_COUNT
         if p in self._inverses:
             return self.count(Pattern(o, self._inverses[p], s))
@@ -59,6 +59,10 @@ class Known:
         if is_variable(p):
             for name in {name for index in self._indexes for name in index.predicates}:
                 yield from self.match(Pattern(s, name, o))
+            return
+        if p == INTERNAL.empty:
+            # Emptiness is not stored. Any class may be tried, since only a proof makes it count.
+            yield from [] if is_variable(s) else [(s, p, s)]
             return
         if p in self._inverses:
             inverse = self.match(Pattern(o, self._inverses[p], s))

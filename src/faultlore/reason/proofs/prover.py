@@ -71,6 +71,10 @@ class Prover:
             premises.append(proof)
         return Proof(_CONTRADICTION, violation.rule, tuple(premises))
 
+    def prove_empty(self, class_: str) -> Proof | None:
+        """A proof that a class can have no members."""
+        return self.prove((class_, INTERNAL.empty, class_))
+
     def _is_proved(self, triple: Triple) -> bool:
         if triple not in self._proofs:
             if self._known.is_asserted(triple):

@@ -1,0 +1,48 @@
+"""Keeps a command's output from destroying a source, or a person's edits to earlier output."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.rdf.identity import digest
+from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
+from faultlore.workspace.layout import STORE
+from faultlore.workspace.snapshot import Snapshot
+
+__all__ = ["writing"]
+
+
+@contextmanager
+def writing(snapshot: Snapshot, path: Path, *, force: bool) -> Iterator[None]:
+    """Refuse a path that must not be written; afterwards, remember what was written there."""
+    resolved, root = path.resolve(), snapshot.knowledge.root
+    if any(resolved == Path(source.origin) for source in snapshot.sources):
+        raise InputError("is one of the sources; write to another file", path)
+    if any(resolved.is_relative_to(root / folder) for folder in KNOWLEDGE_FOLDERS):
+        raise InputError("would be read back as part of the workspace; write it elsewhere", path)
+    record = root / STORE / "cache" / f"written-{digest(str(resolved))}"
+    if not force and path.is_file() and path.stat().st_size and _holds_edits(path, record):
+        raise InputError(
+            "holds work that faultlore did not write; choose another name, or replace it with "
+            "--force (answers in a workbook are safe once `faultlore correct` has read them)",
+            path,
+        )
+    yield
+    record.parent.mkdir(exist_ok=True)
+    record.write_text(_content(path))
+
+
+def _holds_edits(path: Path, record: Path) -> bool:
+    if path.suffix.lower() == ".xlsx":
+        # A workbook tells this itself, since `audit` may have had no lasting workspace.
+        from faultlore.report import is_as_written
+
+        return not is_as_written(path)
+    return record.exists() and record.read_text() != _content(path)
+
+
+def _content(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
