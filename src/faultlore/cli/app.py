@@ -90,4 +90,7 @@ def run() -> None:
     """The entry point of a process that does nothing else."""
     # Commands make millions of strings and tuples and almost no cycles.
     gc.set_threshold(200_000, 20, 100)
-    main()
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the interpreter a last walk over all of them

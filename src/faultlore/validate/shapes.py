@@ -71,7 +71,10 @@ class Shapes:
         if where(triples, "p", *_SEE_EVERYTHING).num_rows:
             return data
         named = pc.unique(triples["o"]).to_pylist()
-        return where(data, "p", RDF.type, RDFS.subClassOf, *named)
+        # The reasoner has given everything its superclasses, so other classes add nothing.
+        types = where(where(data, "p", RDF.type), "o", *named, *self._homes)
+        links = where(data, "p", RDFS.subClassOf, *named)
+        return links if RDF.type in named else concat([links, types])
 
     def check(self, shape: str) -> Check:
         """How to report a shape's results."""
