@@ -4,6 +4,7 @@ import os.path
 import re
 import shlex
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -70,9 +71,9 @@ def reason(
         from faultlore.workspace.outputs import writing
 
         workspace = options.open_workspace(context, skip_missing_imports)
-        reasoned = workspace.reason(engine, tautologies=tautologies, time_limit=time_limit)
-        if output:
-            with writing(workspace.snapshot(), output, force=force):
+        with writing(workspace.snapshot(), output, force=force) if output else nullcontext():
+            reasoned = workspace.reason(engine, tautologies=tautologies, time_limit=time_limit)
+            if output:
                 reasoned.write(output)
     _warn(reasoned.outcome)
     if format_ == "json":

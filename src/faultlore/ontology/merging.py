@@ -1,13 +1,12 @@
 """Makes many modules and their data into one ontology."""
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from faultlore.ontology.declarations import individual_declarations
 from faultlore.ontology.outline import distinct
 from faultlore.rdf.arrays import strings, text
 from faultlore.rdf.terms import OWL, RDF
-from faultlore.rdf.triples import SCHEMA, Triples, concat, where
+from faultlore.rdf.triples import Triples, concat, from_rows, where
 
 __all__ = ["as_one_ontology"]
 
@@ -26,5 +25,5 @@ def as_one_ontology(triples: Triples, iri: str) -> Triples:
         pc.equal(triples["p"], text(OWL.imports)),
     )
     body = triples.filter(pc.invert(is_dropped))
-    header = pa.table([strings([t]) for t in (ontology, RDF.type, OWL.Ontology)], schema=SCHEMA)
+    header = from_rows([(ontology, RDF.type, OWL.Ontology)])
     return distinct(concat([header, body, individual_declarations(body)]))

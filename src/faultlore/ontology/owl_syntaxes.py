@@ -5,17 +5,14 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-
 from faultlore.errors import InputError
 from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.owl_mapping import to_triples
 from faultlore.ontology.owl_xml import BLANK_SCHEME, Node, parse_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed
 from faultlore.ontology.xml_text import plain_xml
-from faultlore.rdf.arrays import strings
 from faultlore.rdf.terms import PREFIXES, XSD
-from faultlore.rdf.triples import SCHEMA
+from faultlore.rdf.triples import from_rows
 
 __all__ = ["read_owl_text", "read_owl_xml"]
 
@@ -66,8 +63,7 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
 
 
 def _parsed(ontology: Node, prefixes: dict[str, str], path: Path) -> Parsed:
-    columns = map(strings, zip(*to_triples(ontology, path), strict=True))
-    return Parsed(pa.table(list(columns), schema=SCHEMA), prefixes)
+    return Parsed(from_rows(to_triples(ontology, path)), prefixes)
 
 
 def _check_depth(source: str, path: Path) -> None:

@@ -1,6 +1,5 @@
 """Sentence vectors from a pretrained encoder, with or without an adapter that we trained."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,10 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultlore.errors import InputError
+from faultlore.files import file_digest
 from faultlore.text.bert import Bert, Vectors
 from faultlore.text.cache import cached
 
-__all__ = ["ENGLISH", "MULTILINGUAL", "Encoder", "Vectors", "digest", "unit_length"]
+__all__ = ["ENGLISH", "MULTILINGUAL", "Encoder", "Vectors", "unit_length"]
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -40,7 +40,7 @@ class Encoder:
     def identity(self) -> str:
         """Changes whenever the vectors would."""
         own = sorted(Path(self.base).glob("*.safetensors"))
-        return "+".join([self.base, *(digest(file) for file in (*own, self.adapter) if file)])
+        return "+".join([self.base, *(file_digest(f) for f in (*own, self.adapter) if f)])
 
     def encode(self, texts: Sequence[str], cache_dir: Path | None = None) -> Vectors:
         """One row for each text."""
@@ -114,12 +114,6 @@ class Encoder:
                 f"cannot get {name} of the encoder {self.base}. It is downloaded once from Hugging"
                 " Face: check the name and the network, or point HF_HOME at a copy of the cache"
             ) from error
-
-
-def digest(file: Path) -> str:
-    """A short name for a file's content."""
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:12]
 
 
 def unit_length(vectors: Vectors) -> Vectors:

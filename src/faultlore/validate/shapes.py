@@ -71,10 +71,11 @@ class Shapes:
         if where(triples, "p", *_SEE_EVERYTHING).num_rows:
             return data
         named = pc.unique(triples["o"]).to_pylist()
-        # The reasoner has given everything its superclasses, so other classes add nothing.
-        types = where(where(data, "p", RDF.type), "o", *named, *self._homes)
         links = where(data, "p", RDFS.subClassOf, *named)
-        return links if RDF.type in named else concat([links, types])
+        if RDF.type in named:
+            return links
+        # The reasoner has given everything its superclasses, so other classes add nothing.
+        return concat([links, where(where(data, "p", RDF.type), "o", *named, *self._homes)])
 
     def check(self, shape: str) -> Check:
         """How to report a shape's results."""

@@ -42,15 +42,14 @@ def validate(graph: Graph, shapes: Shapes, validator: str = DEFAULT_VALIDATOR) -
             (probe, SH["in"], RDF.nil),
         )
     )
+    data = shapes.visible(graph.triples)
     try:
-        results = run_shacl(
-            shapes.visible(graph.triples), concat([shapes.graph.triples, probing]), validator
-        )
+        results = run_shacl(data, concat([shapes.graph.triples, probing]), validator)
     except InputError as error:
         # A processor does not say which shape it rejects, so each file is tried alone.
         for document in shapes.documents:
             try:
-                run_shacl(shapes.visible(graph.triples), document.triples, validator)
+                run_shacl(data, document.triples, validator)
             except InputError as own:
                 raise InputError(shorten(own.cause, 240), document.path) from error
         raise

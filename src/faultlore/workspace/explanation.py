@@ -12,12 +12,11 @@ from faultlore.rdf.provenance import locate
 from faultlore.rdf.terms import CORE
 from faultlore.rdf.triples import Triples, concat
 from faultlore.reason import Proof, Prover, Violation, describe_rule
-from faultlore.reason.rules import as_owl
+from faultlore.reason.rules import Triple, as_owl
 from faultlore.workspace.naming import resolve_triple
 
 __all__ = ["Explainer", "Step"]
 
-Triple = tuple[str, str, str]
 _MOST_VIOLATIONS = 5
 
 

@@ -1,11 +1,11 @@
 """Keeps a command's output from destroying a source, or a person's edits to earlier output."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.files import file_digest
 from faultlore.rdf.identity import digest
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 from faultlore.workspace.layout import STORE
@@ -31,7 +31,7 @@ def writing(snapshot: Snapshot, path: Path, *, force: bool) -> Iterator[None]:
         )
     yield
     record.parent.mkdir(exist_ok=True)
-    record.write_text(_content(path))
+    record.write_text(file_digest(path))
 
 
 def _holds_edits(path: Path, record: Path) -> bool:
@@ -40,9 +40,4 @@ def _holds_edits(path: Path, record: Path) -> bool:
         from faultlore.report import is_as_written
 
         return not is_as_written(path)
-    return record.exists() and record.read_text() != _content(path)
-
-
-def _content(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return record.exists() and record.read_text() != file_digest(path)

@@ -139,7 +139,7 @@ def _violations(closure: Closure, triples: Triples) -> list[dict[str, Any]]:
 def _violation(rule: str, text: str, triples: Sequence[Triple], graph: Graph) -> dict[str, Any]:
     if rule.startswith("dt-"):
         values = (parse_literal(o) for _, _, o in triples if is_literal(o))
-        kinds = (f"“{text}” has the datatype {local_name(kind)}" for text, kind, _ in values)
+        kinds = (f"“{form}” has the datatype {local_name(kind)}" for form, kind, _ in values)
         text += f" ({'; '.join(kinds)})"
     culprits = [worded(graph, as_owl(triple)) for triple in triples]
     return {"rule": rule, "text": text, "triples": triples, "culprits": culprits}

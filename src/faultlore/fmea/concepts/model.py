@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from faultlore.errors import InputError
+from faultlore.files import file_digest
 from faultlore.shipped import MODELS
 from faultlore.text.cache import cached
-from faultlore.text.encoder import Encoder, Vectors, digest
+from faultlore.text.encoder import Encoder, Vectors
 
 __all__ = [
     "DESCRIPTION",
@@ -105,7 +106,7 @@ class ModelFolder:
         files = [path / WEIGHTS, path / DESCRIPTION]
         if not all(file.is_file() for file in files):
             raise InputError("no cell model here; `faultlore train fmea -o` writes one", path)
-        return cls(path, f"{path.name}@{''.join(digest(file)[:6] for file in files)}")
+        return cls(path, f"{path.name}@{''.join(file_digest(file)[:6] for file in files)}")
 
     def load(self) -> CellModel:
         """The model; its encoder loads only when a text misses the cache."""
