@@ -8,4 +8,12 @@
     <uri name="https://w3id.org/faultlore/fmea-phrases" uri="fmea-phrases.ttl"/>
     <uri name="https://w3id.org/faultlore/columns" uri="columns.ttl"/>
     <uri name="https://w3id.org/faultlore/fmea-columns" uri="fmea-columns.ttl"/>
+    <uri name="https://w3id.org/faultlore/extraction" uri="extraction.ttl"/>
+    <uri name="https://w3id.org/faultlore/functions" uri="functions.ttl"/>
+    <uri name="https://w3id.org/faultlore/work-orders" uri="work-orders.ttl"/>
+    <uri name="https://w3id.org/faultlore/failure-modes" uri="failure-modes.ttl"/>
+    <uri name="https://w3id.org/faultlore/compressor" uri="compressor.ttl"/>
+    <uri name="https://w3id.org/faultlore/procedures" uri="procedures.ttl"/>
+    <uri name="https://w3id.org/faultlore/record-columns" uri="record-columns.ttl"/>
+    <uri name="https://w3id.org/faultlore/work-order-language" uri="work-order-language.ttl"/>
 </catalog>

@@ -7,7 +7,17 @@ from typing import Annotated
 
 import typer
 
-from faultlore.cli import checking, demo, fmea_models, querying, reasoning, sources
+from faultlore.cli import (
+    checking,
+    demo,
+    extracting,
+    fmea_models,
+    orders,
+    querying,
+    reasoning,
+    sources,
+    text_models,
+)
 from faultlore.cli.output import note, say
 from faultlore.errors import InputError
 
@@ -41,7 +51,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Turn a plant's FMEAs into one OWL knowledge graph, and reason over it.
+    """Turn a plant's FMEAs and maintenance records into one OWL knowledge graph, and reason over it.
 
     Exit status: 0 fine, 1 findings or an inconsistent graph, 2 bad input or usage.
     """
@@ -57,6 +67,10 @@ for _command in (
     sources.status,
     checking.check,
     checking.correct,
+    extracting.extract,
+    orders.codes,
+    orders.orders,
+    orders.mtbf,
     reasoning.reason,
     reasoning.explain,
     reasoning.rules,
@@ -72,6 +86,15 @@ app.add_typer(_train, name="train")
 app.add_typer(_evaluate, name="evaluate")
 _train.command("fmea")(fmea_models.train)
 _evaluate.command("fmea")(fmea_models.evaluate)
+for _kind in ("work-orders",):
+    _train.command(_kind)(text_models.train_tagger)
+    _evaluate.command(_kind)(text_models.evaluate_tagger)
+_train.command("shorthand")(text_models.train_shorthand)
+_evaluate.command("shorthand")(text_models.evaluate_shorthand)
+_train.command("codes")(text_models.train_codes)
+_evaluate.command("codes")(text_models.evaluate_codes)
+_evaluate.command("orders")(text_models.evaluate_orders)
+_evaluate.command("clusters")(text_models.evaluate_clusters)
 
 
 def main(arguments: list[str] | None = None) -> None:

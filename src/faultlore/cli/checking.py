@@ -68,7 +68,9 @@ def check(
 
 def correct(
     context: typer.Context,
-    workbook: Annotated[Path, typer.Argument(help="Written by check or audit with -o FILE.xlsx.")],
+    workbook: Annotated[
+        Path, typer.Argument(help="Written by check, audit or orders with -o FILE.xlsx.")
+    ],
     format_: options.Format = "text",
 ) -> None:
     """Take corrections back from a marked-up workbook."""
@@ -76,9 +78,7 @@ def correct(
     if format_ == "json":
         print_json({"classes": classes, "accepted": accepted})
     else:
-        decisions = (
-            f"{counted(classes, 'class corrections')} and {counted(accepted, 'acceptances')}"
-        )
+        decisions = f"{counted(classes, 'corrections')} and {counted(accepted, 'acceptances')}"
         say(f"Recorded {decisions} in ontologies/corrections.ttl.")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from faultlore.cli.options import Format, workspace_root
+from faultlore.cli.options import Format, knowledge
 from faultlore.cli.output import counted, note, print_json, print_table, say
 from faultlore.errors import InputError
 
@@ -43,7 +43,7 @@ def train(
     """Train a model that gives FMEA cells their concept classes."""
     from faultlore.fmea.concepts import training
 
-    known = _knowledge(context)
+    known = knowledge(context)
     documents, teaching = _read(known, inputs, architecture=architecture, epochs=epochs, seed=seed)
     loss = training.train(documents, teaching, output, note)
     schemes = [scheme.name for scheme in teaching.schemes]
@@ -79,7 +79,7 @@ def evaluate(
     from faultlore.fmea.concepts.evaluation import cross_validate, score
     from faultlore.fmea.concepts.model import ModelFolder
 
-    known = _knowledge(context)
+    known = knowledge(context)
     documents, teaching = _read(known, inputs, architecture=architecture, epochs=epochs, seed=seed)
     if split:
         scores = cross_validate(documents, teaching, split, folds, note)
@@ -111,20 +111,10 @@ def evaluate(
     )
 
 
-def _knowledge(context: typer.Context) -> "Knowledge":
-    """The workspace's ontologies, or outside one the shipped ones."""
-    from faultlore.shipped import SHIPPED
-    from faultlore.workspace import Workspace
-    from faultlore.workspace.knowledge import Knowledge
-
-    root = workspace_root(context)
-    return Knowledge(Workspace(root).root if context.obj or Workspace.exists(root) else SHIPPED)
-
-
 def _read(
-    knowledge: "Knowledge", inputs: list[Path], **options: Any
+    known: "Knowledge", inputs: list[Path], **options: Any
 ) -> "tuple[list[Document], Teaching]":
     from faultlore.fmea.concepts.training import prepare
 
     given = {name: value for name, value in options.items() if value is not None}
-    return prepare(inputs, given, knowledge.graph)
+    return prepare(inputs, given, known.graph)

@@ -10,8 +10,14 @@ from faultlore.errors import InputError
 
 if TYPE_CHECKING:
     from faultlore.workspace import Workspace
+    from faultlore.workspace.knowledge import Knowledge
 
 Format = Annotated[Literal["text", "json"], typer.Option("--format", help="How to print results.")]
+FrameFormat = Annotated[
+    Literal["text", "json", "csv"], typer.Option("--format", help="How to print the rows.")
+]
+Embedding = Literal["default", "word2vec", "sbert", "word2vec-bilstm", "sbert-nn"]
+Tagger = Annotated[Path | None, typer.Option(help="Use this tagger's folder, not the one in use.")]
 FailOn = Annotated[
     Literal["error", "warning", "info", "never"],
     typer.Option(help="Exit with 1 if a finding has this level or a worse one."),
@@ -39,6 +45,14 @@ Where = Annotated[
 ]
 Sheet = Annotated[str | None, typer.Option(help="Read only this sheet.")]
 Encoding = Annotated[str | None, typer.Option(help="The text encoding, if it is misjudged.")]
+Dates = Annotated[
+    Literal["dmy", "mdy", "ymd"] | None,
+    typer.Option(help="The order of day, month and year, where the file leaves it open."),
+]
+Decimal = Annotated[
+    Literal["point", "comma"] | None,
+    typer.Option(help="The decimal mark of amounts, where the file leaves it open."),
+]
 FillBlanks = Annotated[
     bool | None,
     typer.Option(
@@ -57,6 +71,18 @@ def open_workspace(context: typer.Context, skip_missing_imports: bool = False) -
     from faultlore.workspace import Workspace
 
     return Workspace(workspace_root(context), skip_missing_imports=skip_missing_imports)
+
+
+def knowledge(context: typer.Context) -> "Knowledge":
+    """The workspace's ontologies, or outside one the shipped ones."""
+    from faultlore.shipped import SHIPPED
+    from faultlore.workspace import Workspace
+    from faultlore.workspace.knowledge import Knowledge
+
+    root = workspace_root(context)
+    if context.obj or Workspace.exists(root):
+        return Workspace(root).snapshot().knowledge
+    return Knowledge(SHIPPED)
 
 
 def source_options(columns: Sequence[str] | None, **others: Any) -> dict[str, Any]:

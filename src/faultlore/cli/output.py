@@ -4,12 +4,16 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-__all__ = ["counted", "note", "plain", "print_json", "print_table", "say"]
+if TYPE_CHECKING:
+    import pandas as pd
 
+__all__ = ["counted", "note", "plain", "print_frame", "print_json", "print_table", "say"]
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -48,6 +52,24 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     say(padded[0], bold=True)
     if padded[1:]:
         typer.echo("\n".join(padded[1:]))
+
+
+def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
+    """Print rows as JSON or CSV, or the first of them as a table."""
+    days = {name: frame[name].dt.strftime("%Y-%m-%d") for name in frame.select_dtypes("datetime")}
+    frame = frame.assign(**days).astype(object).where(frame.notna(), None)
+    if format_ == "json":
+        print_json({"rows": frame.to_dict("records")})
+    elif format_ == "csv":
+        # A spreadsheet would run a text that starts like a formula.
+        safe = frame.map(lambda c: f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c)
+        sys.stdout.buffer.write(safe.to_csv(index=False, lineterminator="\n").encode())
+    else:
+        print_table(
+            [name.replace("_", " ") for name in frame], frame.head(most).to_numpy().tolist()
+        )
+        if len(frame) > most:
+            note(f"… and {len(frame) - most:,} more; see --top, or --format csv.")
 
 
 def counted(count: int, noun: str) -> str:

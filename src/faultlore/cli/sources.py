@@ -41,7 +41,7 @@ def init(
 
 def add(
     context: typer.Context,
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="fmea or rdf.")],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="fmea, work-orders or rdf.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     scheme: options.Scheme = None,
     columns: options.Columns = None,
@@ -49,11 +49,20 @@ def add(
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
     fill_blanks: options.FillBlanks = None,
+    dates: options.Dates = None,
+    decimal: options.Decimal = None,
     format_: options.Format = "text",
 ) -> None:
     """Add files to the workspace; the same file again replaces itself."""
     given = options.source_options(
-        columns, scheme=scheme, where=where, sheet=sheet, encoding=encoding, fill_blanks=fill_blanks
+        columns,
+        scheme=scheme,
+        where=where,
+        sheet=sheet,
+        encoding=encoding,
+        fill_blanks=fill_blanks,
+        dates=dates,
+        decimal=decimal,
     )
     receipts = options.open_workspace(context).add(kind, *files, **given)
     if format_ == "json":

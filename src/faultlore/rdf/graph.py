@@ -56,6 +56,12 @@ class Graph:
         """The objects' lexical forms."""
         return [plain(term) for term in self.objects(subject, predicate)]
 
+    def all_texts(self, predicate: str) -> list[str]:
+        """The lexical forms of a property's objects, whatever the subject."""
+        return sorted(
+            {plain(term) for terms in self.by_subject(predicate).values() for term in terms}
+        )
+
     def text(self, subject: str, predicate: str) -> str | None:
         """One object's lexical form, English or untagged where there is a choice."""
         terms = self.objects(subject, predicate)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 __all__ = [
     "BASE",
     "CORE",
+    "EXTRACTION",
     "FMEA",
     "OWL",
     "PREFIXES",
@@ -46,6 +47,7 @@ class Namespace:
 
 BASE = "https://w3id.org/faultlore/"
 CORE = Namespace(f"{BASE}core#")
+EXTRACTION = Namespace(f"{BASE}extraction#")
 FMEA = Namespace(f"{BASE}fmea#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
@@ -58,7 +60,11 @@ XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 PREFIXES = {
     "core": CORE.iri,
+    "ext": EXTRACTION.iri,
     "fmea": FMEA.iri,
+    "fn": f"{BASE}functions#",
+    "modes": f"{BASE}failure-modes#",
+    "wo": f"{BASE}work-orders#",
     "owl": OWL.iri,
     "rdf": RDF.iri,
     "rdfs": RDFS.iri,

@@ -1,5 +1,7 @@
 """The audit as a workbook: users' own sheets marked up, and forms for their answers."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -12,7 +14,7 @@ from faultlore.report.formulas import save_with_results
 from faultlore.report.marks import mark_sheet
 from faultlore.report.originals import gather
 
-__all__ = ["is_as_written", "write_workbook"]
+__all__ = ["is_as_written", "save_workbook", "write_workbook"]
 
 # A comment on the archive, which no spreadsheet program keeps when it saves.
 _UNEDITED = b"as faultlore wrote it"
@@ -46,7 +48,12 @@ def write_workbook(audit: Audit, path: Path) -> None:
     book.active = book.index(first)
     for sheet in book.worksheets:
         sheet.sheet_view.tabSelected = sheet is first  # typing goes into every selected sheet
+    save_workbook(path, partial(save_with_results, book, originals.results))
+
+
+def save_workbook(path: Path, save: Callable[[Path], None]) -> None:
+    """Write a workbook whole or not at all, marked as unedited."""
     with replacing(path) as temporary:
-        save_with_results(book, originals.results, temporary)
+        save(temporary)
         with ZipFile(temporary, "a") as archive:
             archive.comment = _UNEDITED

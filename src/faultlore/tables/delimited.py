@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 from faultlore.errors import InputError
 from faultlore.tables.grid import Grid, build_grid
 
-__all__ = ["read_delimited"]
+__all__ = ["decode", "read_delimited"]
 
 _DELIMITERS = ",;\t|"
 # What spreadsheet programs write in the languages that the shipped headers cover.
@@ -27,7 +27,7 @@ _STRAY_NULS = 3  # databases leave a few; more mean a binary file
 
 def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     """The file's cells, and the encoding that they were read in."""
-    text, encoding = _decode(data, encoding)
+    text, encoding = decode(data, encoding)
     if _MARKUP.match(text) or text.count("\0") > _STRAY_NULS:
         raise InputError(
             "this is no csv, tsv, xlsx, xlsm, xls or ods file; open it in a spreadsheet "
@@ -43,7 +43,8 @@ def read_delimited(data: bytes, encoding: str | None) -> tuple[Grid, str]:
     return replace(grid, unreadable=unreadable), encoding
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
     if encoding is None:
         guesses = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
         # Other text is valid UTF-8 only by rare accident, however well it scores.

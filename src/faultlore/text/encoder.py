@@ -60,6 +60,7 @@ class Encoder:
         from transformers.utils import logging
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         self._file("config.json")
         return AutoModel.from_pretrained(self._file("model.safetensors").parent)
 

@@ -15,8 +15,16 @@ __all__ = ["writing"]
 
 
 @contextmanager
-def writing(snapshot: Snapshot, path: Path, *, force: bool) -> Iterator[None]:
+def writing(
+    snapshot: Snapshot, file: Path | str | None, *, force: bool, suffix: str | None = None
+) -> Iterator[None]:
     """Refuse a path that must not be written; afterwards, remember what was written there."""
+    if file is None:
+        yield
+        return
+    path = Path(file)
+    if suffix and path.suffix.lower() != suffix:
+        raise InputError(f"the extension must be {suffix}", path)
     resolved, root = path.resolve(), snapshot.knowledge.root
     if any(resolved == Path(source.origin) for source in snapshot.sources):
         raise InputError("is one of the sources; write to another file", path)

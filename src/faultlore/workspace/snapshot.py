@@ -1,11 +1,13 @@
 """One state of a workspace, and the stages that lead from its sources to its answers."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from faultlore.link.corrections import accept, apply_corrections, class_corrections
+from faultlore.link.corrections import accept
+from faultlore.link.linking import Linking, read_linking
 from faultlore.ontology import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.triples import Triples, concat
@@ -87,7 +89,7 @@ class Snapshot:
         graphs = [self.reader.find(source) for source in self.sources]
         if not all(graphs):
             return ["read", *STAGES]
-        before: object = sorted(graph.key for graph in graphs if graph)
+        before: object = [graph.key for graph in graphs if graph]
         for at, stage in enumerate(STAGES):
             found = self.reader.stages.find(stage, (before, self._reads(stage)))
             if found is None:
@@ -100,6 +102,10 @@ class Snapshot:
         return [self.reader.graph(source) for source in self.sources]
 
     @cached_property
+    def _linking(self) -> Linking:
+        return read_linking(self.knowledge.graph, {source.kind for source in self.sources})
+
+    @cached_property
     def _artifacts(self) -> dict[str, Artifact]:
         return {}
 
@@ -109,7 +115,7 @@ class Snapshot:
             before = (
                 self._stage(STAGES[at - 1]).key
                 if at
-                else sorted(graph.key for graph in self._source_graphs)
+                else [graph.key for graph in self._source_graphs]
             )
             build = (self._link, self._reason, self._validate, self._index)[at]
             inputs = (before, self._reads(stage))
@@ -120,7 +126,7 @@ class Snapshot:
         """What a stage depends on besides the stage before it."""
         match stage:
             case "link":
-                return class_corrections(self.knowledge.graph)
+                return self._linking
             case "reason":
                 return self.knowledge.key
             case "validate":
@@ -128,11 +134,10 @@ class Snapshot:
         return None
 
     def _link(self, artifact: Artifact) -> None:
-        from faultlore.link.cycles import find_cycles
-
-        read = concat(graph.triples() for graph in self._source_graphs)
-        data = apply_corrections(read, class_corrections(self.knowledge.graph))
-        artifact.save(concat([data, find_cycles(data)]))
+        by_kind = defaultdict(list)
+        for source, graph in zip(self.sources, self._source_graphs, strict=True):
+            by_kind[source.kind].append(graph.triples())
+        artifact.save(self._linking.link(by_kind, self.reader.cache))
 
     def _reason(self, artifact: Artifact) -> None:
         from faultlore.reason import reason

@@ -4,12 +4,13 @@ import filecmp
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from faultlore.errors import InputError
 from faultlore.rdf.identity import digest, individual
@@ -23,6 +24,8 @@ from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
 
 __all__ = ["Receipt", "Sources", "stage_of"]
+
+_RECORDS = "records.parquet"
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Sources:
     stages: Stages
     knowledge: Knowledge
     cache: Path
+    _known_settings: dict[str, object] = field(default_factory=dict)
 
     def add(
         self, known: list[Source], kind: str, file: Path, given: Mapping[str, Any], config: Config
@@ -81,7 +85,18 @@ class Sources:
         with self._reported_as(source, file):
             reading = self._read(source)
             notes = self.graph(source, reading).notes()
-        new, changed, removed = _differences(reading.records, self._records(same_kind))
+        before = self._records(same_kind)
+        new, changed, removed = _differences(reading.records, before)
+        others = [s for s in known if s.kind == kind and s is not earlier and reading.overlaps]
+        if elsewhere := [t for t in map(self._stored_records, others) if t is not None]:
+            everywhere = pa.concat_tables([*elsewhere, *([] if before is None else [before])])
+            new, changed, _ = _differences(reading.records, everywhere)
+            if (
+                shared := len(reading.records)
+                - _differences(reading.records, pa.concat_tables(elsewhere))[0]
+            ):
+                notes["facts"]["in other sources too"] = f"{shared:,}, which count once"
+        notes["facts"] = {**notes["facts"], **reading.facts}
         known[:] = [*(s for s in known if s is not earlier), source]
         return Receipt(
             source.name, kind, source.options, new=new, changed=changed, removed=removed, **notes
@@ -113,6 +128,8 @@ class Sources:
             own = source_kind(source.kind).populate(
                 read.content, term, self._settings(source), self.cache
             )
+            if read.overlaps:
+                pq.write_table(read.records, artifact.folder / _RECORDS)
             artifact.save(
                 concat([_provenance(source, read), own]),
                 unit=read.unit,
@@ -130,7 +147,15 @@ class Sources:
         return source.kind, source.copy, sorted(source.options.items()), self._settings(source)
 
     def _settings(self, source: Source) -> object:
-        return source_kind(source.kind).settings(self.knowledge, source.options)
+        key = repr((source.kind, source.options))
+        if key not in self._known_settings:
+            kind = source_kind(source.kind)
+            self._known_settings[key] = kind.settings(self.knowledge, source.options)
+        return self._known_settings[key]
+
+    def _stored_records(self, source: Source) -> pa.Table | None:
+        graph = self.find(source)
+        return pq.ParquetFile(graph.folder / _RECORDS).read() if graph else self._records(source)
 
     def _read(self, source: Source) -> Reading[Any]:
         path = self.manifest.path(source)

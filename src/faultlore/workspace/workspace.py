@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from faultlore.fmea.audit import Audit
+    from faultlore.workspace.codes import Codes, Discovery
     from faultlore.workspace.explanation import Step
     from faultlore.workspace.reasoning import Engine, Reasoned
 
@@ -119,11 +120,58 @@ class Workspace:
         return audit_of(snapshot, [_named(snapshot.sources, name).name for name in names])
 
     def correct(self, workbook: Path | str) -> tuple[int, int]:
-        """Record a marked-up workbook's decisions; returns how many classes and acceptances."""
+        """Record a workbook's decisions; returns how many corrections and acceptances."""
         from faultlore.workspace.correcting import record_corrections
 
         with self._manifest.lock:
             return record_corrections(self._reader().knowledge, Path(workbook))
+
+    def orders(self, workbook: Path | str | None = None, *, force: bool = False) -> "pd.DataFrame":
+        """The work orders with their kinds and codes; `workbook` is an .xlsx file to correct."""
+        from faultlore.workspace.orders import order_table
+
+        snapshot = self.snapshot()
+        table = order_table(snapshot)
+        if workbook:
+            from faultlore.report.orders import write_order_form
+
+            with writing(snapshot, Path(workbook), force=force, suffix=".xlsx"):
+                write_order_form(table, Path(workbook))
+        return table
+
+    def time_between_failures(self, *by: str) -> "pd.DataFrame":
+        """By any of asset (the default), component, function, mode and listed."""
+        from faultlore.workorders.lifetimes import time_between_failures
+        from faultlore.workspace.orders import linked_orders
+
+        snapshot = self.snapshot()
+        return time_between_failures(
+            linked_orders(snapshot), by or ["asset"], snapshot.knowledge.graph.label
+        )
+
+    def codes(
+        self,
+        discovery: "Discovery | None",
+        report: Path | str | None = None,
+        *,
+        force: bool = False,
+    ) -> "Codes":
+        """Propose ontologies/codes.ttl and count by it; without a discovery, by ISO 14224."""
+        from faultlore.report.charts import write_charts
+        from faultlore.workspace.codes import find_codes
+
+        with self._manifest.lock, writing(self.snapshot(), report, force=force, suffix=".html"):
+            found = find_codes(self.snapshot, discovery, force=force)
+            if report:
+                write_charts("codes.html", Path(report), found=found)
+        return found
+
+    def approve_codes(self) -> None:
+        """Approve every code of the list, so that `codes` keeps it."""
+        from faultlore.workspace.codes import approve_list
+
+        with self._manifest.lock:
+            approve_list(self.root)
 
     def explain(self, *names: str) -> "list[Step]":
         """Prove a finding by its id, a subject, property and object, or else the inconsistency."""

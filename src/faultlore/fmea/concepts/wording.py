@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.terms import CORE, FMEA, RDF, is_literal, parse_literal
+from faultlore.rdf.terms import CORE, EXTRACTION, FMEA, RDF, is_literal, parse_literal
 
 __all__ = ["Abbreviation", "read_abbreviations", "spelled_out"]
 
@@ -28,7 +28,7 @@ def read_abbreviations(graph: Graph, scheme: str) -> tuple[Abbreviation, ...]:
     found = []
     for term in graph.subjects(RDF.type, CORE.Abbreviation):
         schemes = graph.objects(term, FMEA.abbreviatesIn)
-        if schemes and scheme not in schemes:
+        if (schemes and scheme not in schemes) or graph.objects(term, EXTRACTION.sourceKind):
             continue
         for long in map(parse_literal, filter(is_literal, graph.objects(term, CORE.longForm))):
             language = (long.language or "").partition("-")[0]

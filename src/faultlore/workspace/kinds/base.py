@@ -9,11 +9,20 @@ import pyarrow as pa
 
 from faultlore.rdf.identity import individual
 from faultlore.rdf.triples import Triples
-from faultlore.tables import ReadOptions, SetAside
+from faultlore.tables import ReadOptions, SetAside, TableFile
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
 
-__all__ = ["READ_OPTIONS", "Reading", "SheetLayout", "SourceKind", "read_options", "source_term"]
+__all__ = [
+    "READ_OPTIONS",
+    "Reading",
+    "SheetLayout",
+    "SourceKind",
+    "file_facts",
+    "layouts",
+    "read_options",
+    "source_term",
+]
 
 SettingsT = TypeVar("SettingsT")
 ContentT = TypeVar("ContentT")
@@ -44,6 +53,8 @@ class Reading(Generic[ContentT]):
     set_aside: Sequence[SetAside] = ()
     facts: Mapping[str, str] = field(default_factory=dict)
     """More for the receipt, such as the encoding."""
+    overlaps: bool = False
+    """Whether a record of another file of this kind, with the same key, is the same record."""
 
 
 class SourceKind(Protocol[SettingsT, ContentT]):
@@ -78,3 +89,22 @@ def read_options(options: Mapping[str, Any]) -> ReadOptions:
     given["columns"] = tuple(map(tuple, given.get("columns", ())))
     given["where"] = tuple(given.get("where", ()))
     return ReadOptions(**given)
+
+
+def layouts(file: TableFile) -> list[SheetLayout]:
+    """Where the file's tables were found; a file with a record a line has no header."""
+    return [
+        SheetLayout(table.sheet, table.header_row, table.columns)
+        for table in file.tables
+        if table.header_row
+    ]
+
+
+def file_facts(file: TableFile) -> dict[str, str]:
+    """What a receipt says of any table."""
+    facts = {
+        "encoding": file.encoding,
+        "sheets left out": ", ".join(file.skipped_sheets),
+        "left out by --where": f"{file.filtered:,} rows" if file.filtered else None,
+    }
+    return {name: fact for name, fact in facts.items() if fact}

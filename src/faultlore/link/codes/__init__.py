@@ -1,0 +1,1 @@
+"""Discovers a list of failure codes by clustering failures."""

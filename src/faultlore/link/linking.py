@@ -1,0 +1,49 @@
+"""The link stage: all that needs several sources, or people's corrections."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultlore.link.corrections import ClassCorrection, apply_corrections, class_corrections
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.triples import Triples, concat
+
+if TYPE_CHECKING:
+    from faultlore.link.order_rules import OrderRules
+
+__all__ = ["Linking", "read_linking"]
+
+
+@dataclass(frozen=True)
+class Linking:
+    """What the stage takes from the ontologies; it is stale when this repr changes."""
+
+    classes: list[ClassCorrection]
+    orders: "OrderRules | None"
+
+    def link(self, graphs: Mapping[str, Sequence[Triples]], cache: Path) -> Triples:
+        """Each kind's graphs, in the order that they were added, as one."""
+        from faultlore.link.cycles import find_cycles
+
+        joined = {kind: concat(own) for kind, own in graphs.items()}
+        orders = []
+        if self.orders:
+            from faultlore.link.orders import link_orders
+            from faultlore.link.overlaps import newest
+            from faultlore.workorders.vocabulary import KIND, WO
+
+            del joined[KIND]
+            orders.append(link_orders(newest(graphs[KIND], WO.date), self.orders))
+        data = apply_corrections(concat(joined.values()), self.classes)
+        return concat([data, find_cycles(data), *orders])
+
+
+def read_linking(graph: Graph, kinds: Collection[str]) -> Linking:
+    """Only what bears on these kinds of source is read."""
+    orders = None
+    if "work-orders" in kinds:
+        from faultlore.link.order_rules import read_rules
+
+        orders = read_rules(graph)
+    return Linking(class_corrections(graph), orders)

@@ -1,0 +1,149 @@
+"""Reads dated records with a text, such as work orders, and gives each its key."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from faultlore.errors import InputError
+from faultlore.rdf.identity import digest, normal_form
+from faultlore.tables.cell_words import CellWords
+from faultlore.tables.costs import DecimalMark, currencies, read_costs
+from faultlore.tables.dates import Ambiguous, DateOrder, read_dates
+from faultlore.tables.lines import read_texts
+from faultlore.tables.roles import ColumnRole
+from faultlore.tables.table import ReadOptions, SetAside, TableFile
+
+__all__ = [
+    "Records",
+    "as_frame",
+    "convert",
+    "convert_costs",
+    "places",
+    "read_records",
+    "record_key",
+]
+
+DATE_FIX = "say which comes first with --dates dmy or --dates mdy"
+_COST_FIX = "name the decimal mark with --decimal point or --decimal comma"
+
+
+@dataclass(frozen=True)
+class Records:
+    """The records of one file."""
+
+    frame: pd.DataFrame
+    """A column for each role, and `sheet`, `row` and `key`. What is unknown is None."""
+    file: TableFile
+    set_aside: list[SetAside]
+
+
+def read_records(
+    path: Path,
+    roles: Sequence[ColumnRole],
+    words: CellWords,
+    options: ReadOptions,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
+) -> Records:
+    """The file's records; a row whose date or cost cannot be read is set aside."""
+    file = read_texts(path, roles, options)
+    names = [role.name for role in roles]
+    frame = as_frame(file, names)
+    is_bare = frame[names].notna().sum(axis=1).le(1) & frame["text"].fillna("").eq("")
+    faults = dict.fromkeys(frame.index[is_bare], "it has no text and hardly anything else")
+    faults |= convert(frame, "date", lambda cells: read_dates(cells, words, dates), DATE_FIX, path)
+    if "cost" in names:
+        faults |= convert_costs(frame, words, decimal, path)
+    for role in set(names) - {"text", "date", "cost"}:
+        known = {
+            cell: cell for cell in frame[role].dropna() if normal_form(cell) not in words.unknown
+        }
+        frame[role] = _objects([known.get(cell) for cell in frame[role]])
+    set_aside = [*file.set_aside, *places(frame, faults)]
+    frame = frame.drop(index=list(faults))
+    frame["key"] = _keys(frame)
+    last = dict(zip(frame["key"], frame["row"], strict=True))
+    earlier = frame[frame.duplicated("key", keep="last")]
+    faults = {
+        at: f"the id {number} is given again in row {last[key]}, which is used"
+        for at, number, key in zip(earlier.index, earlier["id"], earlier["key"], strict=True)
+    }
+    set_aside += places(frame, faults)
+    set_aside.sort(key=lambda each: (each.sheet or "", each.row))
+    return Records(frame.drop(index=earlier.index).reset_index(drop=True), file, set_aside)
+
+
+def as_frame(file: TableFile, roles: Sequence[str]) -> pd.DataFrame:
+    """The cells of each role, with their `sheet` and `row`."""
+    frames = [
+        pd.DataFrame(
+            {role: table.values(role).to_pylist() for role in roles}
+            | {"sheet": [table.sheet] * len(table), "row": table.rows.tolist()},
+            dtype=object,
+        )
+        for table in file.tables
+    ]
+    return pd.concat(frames, ignore_index=True)
+
+
+def convert_costs(
+    frame: pd.DataFrame, words: CellWords, mark: DecimalMark | None, path: Path
+) -> dict[Any, str]:
+    """`convert` for the column `cost`, which must be in one currency."""
+    if len(signs := currencies(frame["cost"].dropna().unique())) > 1:
+        cause = f"the costs are in several currencies ({', '.join(signs)}); convert them to one"
+        raise InputError(cause, path)
+    return convert(
+        frame, "cost", lambda cells: read_costs(cells, words.unknown, mark), _COST_FIX, path
+    )
+
+
+def convert(
+    frame: pd.DataFrame, role: str, read: Callable[[Any], Mapping[str, Any]], fix: str, path: Path
+) -> dict[Any, str]:
+    """Puts values in the place of a column's cells, and says why some rows have none."""
+    cells = frame[role].dropna()
+    try:
+        values = read(cells.unique())
+    except Ambiguous as error:
+        row = frame["row"][cells.eq(error.args[0]).idxmax()]
+        cause = f'the {role} "{error.args[0]}" can be read in two ways; {fix}'
+        raise InputError(cause, path, f"row {row}") from None
+    unread = cells[~cells.isin(list(values))]
+    if 2 * len(unread) > len(cells):
+        cause = f'"{unread.iloc[0][:40]}" is not a {role}, nor is most of its column'
+        remedy = f'choose another with --column {role}=HEADER, or none with --column "{role}="'
+        raise InputError(f"{cause}; {remedy}", path, f"row {frame['row'][unread.index[0]]}")
+    frame[role] = _objects([values.get(cell) for cell in frame[role].tolist()])
+    return {at: f'"{cell[:40]}" is not a {role}' for at, cell in unread.items()}
+
+
+def places(frame: pd.DataFrame, faults: Mapping[Any, str]) -> list[SetAside]:
+    """The rows with these faults."""
+    return [SetAside(frame["sheet"][at], frame["row"][at], why) for at, why in faults.items()]
+
+
+def record_key(number: str) -> str:
+    """An id without differences of case, or of the zeros that spreadsheets drop."""
+    return normal_form(number).lstrip("0") or "0"
+
+
+def _objects(values: list[Any]) -> "pd.Series[Any]":
+    return pd.Series(values, dtype=object)
+
+
+def _keys(frame: pd.DataFrame) -> list[str]:
+    """A record's id; without one, a digest of its content and of how often that came before."""
+    seen: dict[tuple[str, ...], int] = {}
+    keys = []
+    for number, *rest in zip(*(frame[c] for c in ("id", "asset", "date", "text")), strict=True):
+        if number:
+            keys.append(record_key(number))
+        else:
+            content = tuple(normal_form(str(part or "")) for part in rest)
+            seen[content] = seen.get(content, 0) + 1
+            keys.append(f"k{digest(content, seen[content])[:11]}")
+    return keys

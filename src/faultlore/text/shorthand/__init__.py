@@ -1,0 +1,1 @@
+"""Spells out shorthand and mends misspellings, keeping the way back to the text as given."""

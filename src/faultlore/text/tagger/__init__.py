@@ -1,0 +1,1 @@
+"""The tagger: nested entities, their fine types and their relations, from one pass."""

@@ -1,0 +1,194 @@
+"""Reads orders' texts: entities, relations, the failed item and how it failed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from faultlore.text.annotated import Annotated
+from faultlore.text.shorthand.normaliser import Normalised
+from faultlore.text.tagger.tagging import Tagging
+from faultlore.workorders.coder import Coded
+from faultlore.workorders.coding import Coding
+from faultlore.workorders.modes import NO_MODE
+from faultlore.workorders.settings import Settings
+from faultlore.workorders.subject import Mentions
+
+__all__ = ["Extracted", "Extractor"]
+
+_AT_ONCE = 2000
+# Words that the tagger did not take for a fault count as one only if the coder is this sure.
+_SURE_OF_THE_REST = 0.5
+_LONGEST_REST = 6  # words
+_NO_CODE = Coded(NO_MODE, 1.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Extracted:
+    """What one text says. Offsets point into the text as given."""
+
+    record: Annotated
+    normal: str
+    item: int | None
+    """The failed item's position among the entities."""
+    function: str | None
+    component: tuple[str, ...]
+    position: str
+    tells: str
+    """The most telling thing in it: void, fault, check, renewal, repair, work or nothing."""
+    is_planned: bool
+    observation: str | None
+    code: str
+    confidence: float
+
+    def to_json(self) -> dict[str, Any]:
+        """The line that `extract` prints."""
+        return self.record.to_json() | {
+            "function": self.function,
+            "failure_mode": self.code,
+            "failure_mode_confidence": self.confidence,
+            "failed_item": self.item,
+            "component": list(self.component),
+            "normalised": self.normal,
+        }
+
+
+class Extractor:
+    """Spells out shorthand, tags the result, and reads the tags. Models load on first use."""
+
+    def __init__(self, settings: Settings, cache: Path | None = None) -> None:
+        self._settings = settings
+        normaliser, tagger = settings.normaliser, settings.tagger
+        self.tagging = Tagging(
+            tagger.folder,
+            settings.schema,
+            lambda name: normaliser(name).text,
+            cache and cache / "tags" / tagger.identity.split()[-1],
+        )
+        self._coding = Coding(settings, cache)
+        self._positions = {word for words in settings.words.positions for word in words.split()}
+        self._idle = {*self._positions, *settings.words.fillers, *settings.words.numbering}
+        numbering = "|".join(map(re.escape, settings.words.numbering))
+        self._numbered = re.compile(rf"\b(?:{numbering}) (<\w+>|\d+)")
+
+    def __call__(self, texts: Sequence[str]) -> Iterator[Extracted]:
+        """One result for each text, in order; a long run shows its progress."""
+        with tqdm(total=len(texts), desc="Reading", unit=" texts", delay=2, leave=False) as bar:
+            for start in range(0, len(texts), _AT_ONCE):
+                some = texts[start : start + _AT_ONCE]
+                yield from self._read(some)
+                bar.update(len(some))
+
+    def _read(self, texts: Sequence[str]) -> Iterator[Extracted]:
+        normal = [self._settings.normaliser(text) for text in texts]
+        records = self.tagging([each.text for each in normal])
+        tagged = [Mentions(record, self._settings.parts) for record in records]
+        observations = [self._observations(mentions) for mentions in tagged]
+        codes = self._coding([one for some in observations for one in some])
+        for text, mentions, observed in zip(normal, tagged, observations, strict=True):
+            yield self._extracted(text, mentions, {one: codes[one] for one in observed})
+
+    def _observations(self, mentions: Mentions) -> list[str]:
+        """The words of each fault; if there is none, those that nothing else accounts for."""
+        if faults := mentions.of("fault"):
+            return [mentions.observation(fault) for fault in faults]
+        record = mentions.record
+        rest = [
+            word[0].lower()
+            for word in re.finditer(r"(?<!\S)[^\W\d_][\w'-]+", record.text)
+            if word[0].lower() not in self._idle
+            and not any(entity.start <= word.start() < entity.end for entity in record.entities)
+        ]
+        return [" ".join(rest)] if 0 < len(rest) <= _LONGEST_REST else []
+
+    def _extracted(
+        self, text: Normalised, mentions: Mentions, codes: dict[str, Coded]
+    ) -> Extracted:
+        words, lower = self._settings.words, text.text.lower()
+        least = 0 if mentions.of("fault") else _SURE_OF_THE_REST
+        stated = [o for o, (code, sure) in codes.items() if code != NO_MODE and sure >= least]
+        observation = stated[0] if stated else None
+        tells = self._tells(mentions, lower, is_stated=bool(stated))
+        code, sure = codes[observation] if observation and tells == "fault" else _NO_CODE
+        item = mentions.failed_item()
+        record, places = text.restore(mentions.record)
+        return Extracted(
+            record,
+            text.text,
+            None if item is None else places[item],
+            None
+            if item is None
+            else self._settings.function_of(mentions.record.entities[item].type),
+            self._component(mentions, item),
+            self._position(text),
+            tells,
+            _holds(lower, words.planned),
+            observation if tells == "fault" else None,
+            self._coding.narrowed(code, lower),
+            sure,
+        )
+
+    def _tells(self, mentions: Mentions, text: str, *, is_stated: bool) -> str:
+        words = self._settings.words
+        if _holds(text, words.void):
+            return "void"
+        # "Inspect for cracks" looks for a fault; "inspect cracked boom" reports one.
+        entities = mentions.record.entities
+        faults = mentions.of("fault")
+        sought = [n for n in faults if re.search(r"\bfor (\S+ )?$", text[: entities[n].start])]
+        if mentions.of("check") and sought and sought[0] == faults[0]:
+            return "check"
+        if faults or is_stated:
+            return "fault"
+        item = mentions.failed_item()
+        if mentions.of("renewal"):
+            is_consumed = (
+                item is not None and _last_word(mentions.phrase(item)) in words.consumables
+            )
+            return "work" if is_consumed else "renewal"
+        return next((part for part in ("repair", "check", "work") if mentions.of(part)), "nothing")
+
+    def _component(self, mentions: Mentions, item: int | None) -> tuple[str, ...]:
+        """The item's name under its wholes; for a fluid, the name of what it escapes from."""
+        fluids = [
+            n
+            for n in range(len(mentions.record.entities))
+            if _last_word(mentions.phrase(n)) in self._settings.words.fluids
+        ]
+        if item in fluids and (holder := mentions.failed_item(but=fluids)) is not None:
+            item = holder
+        if item is None:
+            return ()
+        names = (
+            " ".join(word for word in mentions.phrase(n).split() if word not in self._idle)
+            for n in (*mentions.wholes(item), item)
+        )
+        return tuple(_singular(name) for name in names if name and not name.startswith("<"))
+
+    def _position(self, text: Normalised) -> str:
+        lower = text.text.lower()
+        numbers = [
+            "".join(filter(str.isdecimal, text.given[slice(*origin)]))
+            for found in self._numbered.finditer(lower)
+            for span, origin in zip(text.spans, text.origins, strict=True)
+            if span == found.span(1)
+        ]
+        return " ".join(sorted({*self._positions.intersection(lower.split()), *numbers} - {""}))
+
+
+def _holds(text: str, phrases: Sequence[str]) -> bool:
+    return any(f" {phrase} " in f" {text} " for phrase in phrases)
+
+
+def _last_word(name: str) -> str:
+    return _singular(name).rpartition(" ")[2]
+
+
+def _singular(name: str) -> str:
+    for plural, singular in (("ies", "y"), ("(ss|x|sh|ch)es", r"\1"), ("eeth", "ooth")):
+        if (changed := re.sub(f"{plural}$", singular, name)) != name:
+            return changed
+    return re.sub(r"(?<=\w\w[^sui])s$", "", name)

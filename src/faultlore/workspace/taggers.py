@@ -1,0 +1,70 @@
+"""Trains and scores the tagger of a kind of source."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from faultlore.errors import InputError
+from faultlore.text.annotated import Annotated
+from faultlore.text.corpora import read_corpus
+from faultlore.text.models import taggers
+from faultlore.text.scores import Score
+from faultlore.text.tagger.schema import read_schema
+from faultlore.workorders.evaluation import extraction_scores
+from faultlore.workorders.settings import read_settings
+from faultlore.workspace.knowledge import Knowledge
+
+if TYPE_CHECKING:
+    from faultlore.text.tagger.training import Epoch
+
+__all__ = ["evaluate", "train"]
+
+
+def train(
+    knowledge: Knowledge,
+    kind: str,
+    inputs: Sequence[Path],
+    folder: Path,
+    dev: Path | None = None,
+    encoder: str | None = None,
+    epochs: int | None = None,
+) -> "Iterator[Epoch]":
+    """From one recipe, or from corpora; those go on from the tagger in use, or from `encoder`."""
+    from faultlore.text.recipes import read_recipe
+    from faultlore.text.tagger import recipe as recipes
+    from faultlore.text.tagger.network import Architecture
+    from faultlore.text.tagger.training import Schedule
+
+    graph, root = knowledge.graph, knowledge.root
+    schema = read_schema(graph, kind)
+    if any(path.suffix == ".toml" for path in inputs):
+        if len(inputs) > 1 or encoder:
+            raise InputError("a recipe names its own corpora and encoder; give it alone")
+        recipe = read_recipe(inputs[0], recipes.Recipe)
+    else:
+        corpora = tuple(map(recipes.Corpus, inputs))
+        if encoder:
+            recipe = recipes.Recipe(corpora, Architecture(encoder), example_copies=1)
+        else:
+            # Gently, and with the ontology's examples, so that little is forgotten.
+            gentle = Schedule(epochs=4, batch=16, encoder_rate=2e-4, head_rate=5e-4)
+            start = taggers(graph, root, kind)["en"].folder
+            recipe = recipes.Recipe(corpora, None, start, None, gentle, example_copies=1)
+    schedule = replace(recipe.schedule, epochs=epochs or recipe.schedule.epochs)
+    recipe = replace(recipe, dev=dev or recipe.dev, schedule=schedule)
+    normaliser = read_settings(graph, root).normaliser
+
+    def spelled_out(record: Annotated) -> Annotated:
+        return normaliser(record.text).project(record)
+
+    return recipes.train(recipe, schema, folder, spelled_out)
+
+
+def evaluate(
+    knowledge: Knowledge, kind: str, corpora: Sequence[Path], model: Path | None = None
+) -> dict[str, Score]:
+    """Scores of all that `extract` does, from the text as given."""
+    labels = read_schema(knowledge.graph, kind).labels
+    truth = [record for corpus in corpora for record in read_corpus(corpus, labels)]
+    return extraction_scores(truth, read_settings(knowledge.graph, knowledge.root, tagger=model))
