@@ -16,4 +16,7 @@
     <uri name="https://w3id.org/faultlore/procedures" uri="procedures.ttl"/>
     <uri name="https://w3id.org/faultlore/record-columns" uri="record-columns.ttl"/>
     <uri name="https://w3id.org/faultlore/work-order-language" uri="work-order-language.ttl"/>
+    <uri name="https://w3id.org/faultlore/manual-language" uri="manual-language.ttl"/>
+    <uri name="https://w3id.org/faultlore/names" uri="names.ttl"/>
+    <uri name="https://w3id.org/faultlore/questions" uri="questions.ttl"/>
 </catalog>

@@ -2,4 +2,6 @@
 <catalog prefer="public" xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">
     <uri name="https://w3id.org/faultlore/core" uri="../ontologies/core.ttl"/>
     <uri name="https://w3id.org/faultlore/fmea" uri="../ontologies/fmea.ttl"/>
+    <uri name="https://w3id.org/faultlore/extraction" uri="../ontologies/extraction.ttl"/>
+    <uri name="https://w3id.org/faultlore/compressor" uri="../ontologies/compressor.ttl"/>
 </catalog>

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from faultlore.cli import (
+from faultlore.cli import answering, (
     checking,
     demo,
     extracting,
@@ -71,6 +71,8 @@ for _command in (
     orders.codes,
     orders.orders,
     orders.mtbf,
+    answering.diagnose,
+    answering.ask,
     reasoning.reason,
     reasoning.explain,
     reasoning.rules,
@@ -86,7 +88,7 @@ app.add_typer(_train, name="train")
 app.add_typer(_evaluate, name="evaluate")
 _train.command("fmea")(fmea_models.train)
 _evaluate.command("fmea")(fmea_models.evaluate)
-for _kind in ("work-orders",):
+for _kind in ("work-orders", "fault-logs", "manual"):
     _train.command(_kind)(text_models.train_tagger)
     _evaluate.command(_kind)(text_models.evaluate_tagger)
 _train.command("shorthand")(text_models.train_shorthand)
@@ -95,6 +97,8 @@ _train.command("codes")(text_models.train_codes)
 _evaluate.command("codes")(text_models.evaluate_codes)
 _evaluate.command("orders")(text_models.evaluate_orders)
 _evaluate.command("clusters")(text_models.evaluate_clusters)
+_evaluate.command("fusion")(answering.evaluate_fusion)
+_evaluate.command("diagnosis")(answering.evaluate_diagnosis)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -41,7 +41,7 @@ def init(
 
 def add(
     context: typer.Context,
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="fmea, work-orders or rdf.")],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="fmea, work-orders, fault-logs, manual or rdf.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     scheme: options.Scheme = None,
     columns: options.Columns = None,

@@ -9,7 +9,7 @@ from pathlib import Path
 from faultlore.fmea.cells import CellSettings, add_cells, read_cell_settings
 from faultlore.fmea.worksheet import Worksheet, WorksheetRow
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.identity import concept_of, individual, normal_form
+from faultlore.rdf.identity import concept_of, individual, item_term, normal_form
 from faultlore.rdf.terms import CORE, FMEA, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import TripleColumns, Triples
 
@@ -72,7 +72,7 @@ def populate(worksheet: Worksheet, source: str, settings: Settings, cache_dir: P
 def _add_items(out: TripleColumns, rows: Sequence[WorksheetRow]) -> list[str | None]:
     @cache
     def item(path: tuple[str, ...]) -> str | None:
-        return individual("item", *map(normal_form, path)) if path else None
+        return item_term(*path) if path else None
 
     whole = dict.fromkeys(row.item_path for row in rows)
     paths = list(

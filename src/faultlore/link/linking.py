@@ -10,9 +10,12 @@ from faultlore.rdf.graph import Graph
 from faultlore.rdf.triples import Triples, concat
 
 if TYPE_CHECKING:
+    from faultlore.link.fusion.concepts import Fusion
     from faultlore.link.order_rules import OrderRules
 
 __all__ = ["Linking", "read_linking"]
+
+_FREE_TEXT = {"work-orders", "fault-logs", "manual"}
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,18 @@ class Linking:
 
     classes: list[ClassCorrection]
     orders: "OrderRules | None"
+    fusion: "Fusion | None"
 
     def link(self, graphs: Mapping[str, Sequence[Triples]], cache: Path) -> Triples:
         """Each kind's graphs, in the order that they were added, as one."""
         from faultlore.link.cycles import find_cycles
 
         joined = {kind: concat(own) for kind, own in graphs.items()}
+        if "fault-logs" in graphs:
+            from faultlore.faultlogs.vocabulary import CMP
+            from faultlore.link.overlaps import newest_entries
+
+            joined["fault-logs"] = newest_entries(graphs["fault-logs"], CMP.date)
         orders = []
         if self.orders:
             from faultlore.link.orders import link_orders
@@ -36,14 +45,19 @@ class Linking:
             del joined[KIND]
             orders.append(link_orders(newest(graphs[KIND], WO.date), self.orders))
         data = apply_corrections(concat(joined.values()), self.classes)
-        return concat([data, find_cycles(data), *orders])
+        data = concat([data, find_cycles(data), *orders])
+        return concat([data, self.fusion.links(data, cache)]) if self.fusion else data
 
 
-def read_linking(graph: Graph, kinds: Collection[str]) -> Linking:
+def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
     """Only what bears on these kinds of source is read."""
-    orders = None
+    orders = fusion = None
+    if not _FREE_TEXT.isdisjoint(kinds):
+        from faultlore.link.fusion.concepts import Fusion
+
+        fusion = Fusion.of(graph, root)
     if "work-orders" in kinds:
         from faultlore.link.order_rules import read_rules
 
         orders = read_rules(graph)
-    return Linking(class_corrections(graph), orders)
+    return Linking(class_corrections(graph), orders, fusion)

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 from faultlore.link.order_rules import Correction, OrderRules
-from faultlore.rdf.identity import individual, normal_form
+from faultlore.rdf.identity import individual, item_term, normal_form
 from faultlore.rdf.terms import CORE, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat
 from faultlore.workorders.events import Report, grouped, kind_of
 from faultlore.workorders.history import KINDS, read_orders
 from faultlore.workorders.listed import ListedCode, covering
 from faultlore.workorders.modes import NO_MODE, Mode
-from faultlore.workorders.populate import BETWEEN_PARTS, item_term
+from faultlore.workorders.populate import BETWEEN_PARTS
 from faultlore.workorders.vocabulary import MODES, WO
 
 __all__ = ["link_orders"]

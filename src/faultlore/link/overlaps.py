@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from faultlore.rdf.arrays import to_numpy
-from faultlore.rdf.triples import Triples, concat, where
+from faultlore.rdf.terms import CORE
+from faultlore.rdf.triples import Triples, concat, where, without
 
-__all__ = ["newest"]
+__all__ = ["newest", "newest_entries"]
 
 
 def newest(graphs: Sequence[Triples], date: str) -> Triples:
@@ -18,10 +19,25 @@ def newest(graphs: Sequence[Triples], date: str) -> Triples:
     """
     if len(graphs) == 1:
         return graphs[0]
-    ordered = sorted(graphs, key=lambda graph: pc.max(where(graph, "p", date)["o"]).as_py() or "")
+    ordered = _oldest_first(graphs, date)
     joined = concat(ordered)
     ranks = np.repeat(np.arange(len(ordered)), [graph.num_rows for graph in ordered])
     subjects = to_numpy(pc.index_in(joined["s"], pc.unique(joined["s"])).combine_chunks())
     latest = np.zeros(len(subjects), int)
     np.maximum.at(latest, subjects, ranks)
     return joined.filter(latest[subjects] == ranks)
+
+
+def newest_entries(graphs: Sequence[Triples], date: str) -> Triples:
+    """As `newest`, and what an older copy of a record stated goes with it."""
+    current = []
+    newer: set[str] = set()
+    for graph in reversed(_oldest_first(graphs, date)):
+        replaced = where(where(graph, "p", CORE.statedIn), "o", *newer)["s"].to_pylist()
+        current.append(without(graph, "s", *replaced, *newer))
+        newer.update(where(graph, "p", CORE.source)["s"].to_pylist())
+    return concat(current)
+
+
+def _oldest_first(graphs: Sequence[Triples], date: str) -> list[Triples]:
+    return sorted(graphs, key=lambda graph: pc.max(where(graph, "p", date)["o"]).as_py() or "")

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from faultlore.rdf.terms import BASE
 
-__all__ = ["concept_of", "digest", "individual", "normal_form"]
+__all__ = ["concept_of", "digest", "individual", "item_term", "normal_form"]
 
 
 def digest(*parts: object) -> str:
@@ -23,6 +23,11 @@ def individual(kind: str, *key: object) -> str:
 def concept_of(text: str) -> str:
     """The shared concept that a text names."""
     return individual("concept", normal_form(text))
+
+
+def item_term(*path: str) -> str:
+    """An asset or a component, by its names from whole to part; all sources share it."""
+    return individual("item", *map(normal_form, path))
 
 
 def normal_form(text: str) -> str:

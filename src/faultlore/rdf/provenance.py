@@ -9,14 +9,15 @@ __all__ = ["Place", "locate", "name_of"]
 
 
 class Place(NamedTuple):
-    """A source, and a row of one of its sheets."""
+    """A source, and a row of one of its sheets or a page."""
 
     source: str | None = None
     sheet: str | None = None
     row: int | None = None
+    page: int | None = None
 
     def __str__(self) -> str:
-        parts = (self.source, self.sheet and f"sheet {self.sheet}", self.row and f"row {self.row}")
+        parts = (self.source, self.sheet and f"sheet {self.sheet}", self.row and f"row {self.row}", self.page and f"page {self.page}")
         return " ".join(str(part) for part in parts if part)
 
 
@@ -27,10 +28,9 @@ def locate(graph: Graph, individual: str) -> Place:
     if source is None:
         is_source = record in graph.subjects(RDF.type, CORE.Source)
         return Place(graph.label(record) if is_source else None)
-    row = graph.text(record, CORE.row) or ""
-    return Place(
-        graph.label(source), graph.text(record, CORE.sheet), int(row) if row.isdecimal() else None
-    )
+    numbers = (graph.text(record, predicate) or "" for predicate in (CORE.row, CORE.page))
+    row, page = (int(number) if number.isdecimal() else None for number in numbers)
+    return Place(graph.label(source), graph.text(record, CORE.sheet), row, page)
 
 
 def name_of(graph: Graph, term: str) -> str:

@@ -59,12 +59,15 @@ SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 PREFIXES = {
+    "cmp": f"{BASE}compressor#",
     "core": CORE.iri,
     "ext": EXTRACTION.iri,
     "fmea": FMEA.iri,
     "fn": f"{BASE}functions#",
     "modes": f"{BASE}failure-modes#",
+    "proc": f"{BASE}procedures#",
     "wo": f"{BASE}work-orders#",
+    "names": f"{BASE}names#",
     "owl": OWL.iri,
     "rdf": RDF.iri,
     "rdfs": RDFS.iri,

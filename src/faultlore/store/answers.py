@@ -10,7 +10,7 @@ from faultlore.store.index import Answer
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["table_of", "to_frame"]
+__all__ = ["table_of", "to_frame", "to_texts"]
 
 
 def table_of(answer: ox.QuerySolutions | ox.QueryTriples) -> tuple[list[str], Iterator[list[Any]]]:
@@ -18,6 +18,12 @@ def table_of(answer: ox.QuerySolutions | ox.QueryTriples) -> tuple[list[str], It
     if isinstance(answer, ox.QueryTriples):
         return ["subject", "predicate", "object"], (list(triple) for triple in answer)
     return [variable.value for variable in answer.variables], (list(row) for row in answer)
+
+
+def to_texts(answer: Answer) -> list[dict[str, str]]:
+    """Each row's bound variables, with their lexical forms."""
+    names, rows = ([], iter(())) if isinstance(answer, ox.QueryBoolean) else table_of(answer)
+    return [{n: term.value for n, term in zip(names, row, strict=True) if term} for row in rows]
 
 
 def to_frame(answer: Answer) -> "pd.DataFrame | bool":

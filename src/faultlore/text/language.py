@@ -12,7 +12,7 @@ import numpy as np
 from faultlore.text.bert import Vectors
 from faultlore.text.cache import cached
 
-__all__ = ["languages"]
+__all__ = ["is_latin", "languages"]
 
 # Without the dialects and small languages, which a few terse words would match by chance.
 _CODES = """en de fr es zh ar bg bn ca cs da el et fa fi he hi hr hu id it ja ko lt lv nl no pl pt
@@ -31,20 +31,21 @@ def languages(texts: Sequence[str], cache_dir: Path | None = None) -> list[str]:
     A cell is too short to judge alone, so all texts in Latin letters are judged together, and so
     are all the others.
     """
-    latin = [_is_latin(text) for text in texts]
+    latin = list(map(is_latin, texts))
     groups = defaultdict(set)
-    for is_latin, text in zip(latin, texts, strict=True):
-        groups[is_latin].add(text.lower()[:200])
+    for script, text in zip(latin, texts, strict=True):
+        groups[script].add(text.lower()[:200])
     samples = [_sample(sorted(group)) for group in groups.values()]
     likelihoods = cached(samples, " ".join(_CANDIDATES), _identify, cache_dir)
     found = {
-        is_latin: _CANDIDATES[np.argmax(row * _PRIOR)]
-        for is_latin, row in zip(groups, likelihoods, strict=True)
+        script: _CANDIDATES[np.argmax(row * _PRIOR)]
+        for script, row in zip(groups, likelihoods, strict=True)
     }
-    return [found[is_latin] for is_latin in latin]
+    return [found[script] for script in latin]
 
 
-def _is_latin(text: str) -> bool:
+def is_latin(text: str) -> bool:
+    """Whether the text is mostly in Latin letters."""
     if text.isascii():
         return True
     return (

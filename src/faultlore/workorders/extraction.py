@@ -61,12 +61,8 @@ class Extractor:
 
     def __init__(self, settings: Settings, cache: Path | None = None) -> None:
         self._settings = settings
-        normaliser, tagger = settings.normaliser, settings.tagger
         self.tagging = Tagging(
-            tagger.folder,
-            settings.schema,
-            lambda name: normaliser(name).text,
-            cache and cache / "tags" / tagger.identity.split()[-1],
+            settings.tagger, settings.schema, lambda name: settings.normaliser(name).text, cache
         )
         self._coding = Coding(settings, cache)
         self._positions = {word for words in settings.words.positions for word in words.split()}

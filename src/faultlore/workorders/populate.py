@@ -7,22 +7,18 @@ from typing import Any
 
 import pandas as pd
 
-from faultlore.rdf.identity import individual, normal_form
+from faultlore.rdf.identity import individual, item_term, normal_form
 from faultlore.rdf.terms import CORE, EXTRACTION, RDF, RDFS, XSD, literal, local_name
 from faultlore.rdf.triples import TripleColumns, Triples, concat
+from faultlore.text.mentions import add_mentions, confidence
 from faultlore.workorders.extraction import Extracted, Extractor
 from faultlore.workorders.settings import Settings
 from faultlore.workorders.vocabulary import WO
 
-__all__ = ["BETWEEN_PARTS", "item_term", "populate"]
+__all__ = ["BETWEEN_PARTS", "populate"]
 
 BETWEEN_PARTS = " > "
 _AT_ONCE = 5000
-
-
-def item_term(*path: str) -> str:
-    """An asset or a component; an FMEA's item with the same path is the same individual."""
-    return individual("item", *map(normal_form, path))
 
 
 def populate(orders: pd.DataFrame, source: str, settings: Settings, cache: Path) -> Triples:
@@ -72,19 +68,12 @@ def _terms(values: Iterable[Any], term: Callable[[Any], str] = literal) -> list[
     return [None if value is None or value == "" else term(value) for value in values]
 
 
-def _decimal(number: float) -> str:
-    return literal(f"{number:.2f}", XSD.decimal)
-
-
 def _descriptions(results: Sequence[Extracted], settings: Settings) -> Triples:
     out = TripleColumns()
     classes = {kind.name: kind.term for kind in settings.schema.types}
     codes = {mode.code: mode.term for mode in settings.modes}
     terms = [_description(each.record.text) for each in results]
-    mentions = [
-        [f"{term[:-1]}-{entity.start}-{entity.end}>" for entity in each.record.entities]
-        for term, each in zip(terms, results, strict=True)
-    ]
+    mentions = add_mentions(out, terms, [each.record for each in results], settings.schema)
     out.add(terms, RDF.type, WO.Description)
     out.add(terms, RDFS.label, [literal(each.record.text) for each in results])
     out.add(terms, CORE.model, literal(f"{settings.tagger.identity}, {settings.coder.identity}"))
@@ -101,24 +90,5 @@ def _descriptions(results: Sequence[Extracted], settings: Settings) -> Triples:
     out.add(terms, WO.saysPlanned, _terms(r.is_planned or None for r in results))
     out.add(terms, WO.observation, _terms(r.observation for r in results))
     out.add(terms, WO.suggestedCode, [codes[r.code] for r in results])
-    out.add(terms, CORE.confidence, [_decimal(r.confidence) for r in results])
-
-    owners = [term for term, own in zip(terms, mentions, strict=True) for _ in own]
-    flat = [mention for own in mentions for mention in own]
-    entities = [(r.record, entity) for r in results for entity in r.record.entities]
-    out.add(owners, EXTRACTION.mentions, flat)
-    out.add(flat, RDF.type, [classes[entity.type] for _, entity in entities])
-    out.add(flat, RDFS.label, [literal(record.phrase(entity)) for record, entity in entities])
-    out.add(flat, EXTRACTION.start, [literal(entity.start) for _, entity in entities])
-    out.add(flat, EXTRACTION.end, [literal(entity.end) for _, entity in entities])
-    out.add(flat, CORE.confidence, [_decimal(entity.confidence) for _, entity in entities])
-    for relation, _ in settings.schema.relations:
-        name = local_name(relation)
-        edges = [
-            (own[edge.head], own[edge.tail])
-            for own, each in zip(mentions, results, strict=True)
-            for edge in each.record.relations
-            if edge.type == name
-        ]
-        out.add([head for head, _ in edges], relation, [tail for _, tail in edges])
+    out.add(terms, CORE.confidence, [confidence(r.confidence) for r in results])
     return out.build()

@@ -103,7 +103,7 @@ class Snapshot:
 
     @cached_property
     def _linking(self) -> Linking:
-        return read_linking(self.knowledge.graph, {source.kind for source in self.sources})
+        return read_linking(self.knowledge.graph, self.knowledge.root, {source.kind for source in self.sources})
 
     @cached_property
     def _artifacts(self) -> dict[str, Artifact]:

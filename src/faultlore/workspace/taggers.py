@@ -3,13 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from faultlore.errors import InputError
 from faultlore.text.annotated import Annotated
 from faultlore.text.corpora import read_corpus
 from faultlore.text.models import taggers
-from faultlore.text.scores import Score
+from faultlore.text.scores import Score, tagging_scores
+from faultlore.text.tagger.choosing import ByLanguage, model_for
+from faultlore.workorders import vocabulary
+from faultlore.faultlogs.reading import LogReader
 from faultlore.text.tagger.schema import read_schema
 from faultlore.workorders.evaluation import extraction_scores
 from faultlore.workorders.settings import read_settings
@@ -49,10 +53,13 @@ def train(
         else:
             # Gently, and with the ontology's examples, so that little is forgotten.
             gentle = Schedule(epochs=4, batch=16, encoder_rate=2e-4, head_rate=5e-4)
-            start = taggers(graph, root, kind)["en"].folder
+            texts = [r.text for r in read_corpus(inputs[0], schema.labels)]
+            start = mode(model_for(texts, taggers(graph, root, kind))).folder
             recipe = recipes.Recipe(corpora, None, start, None, gentle, example_copies=1)
     schedule = replace(recipe.schedule, epochs=epochs or recipe.schedule.epochs)
     recipe = replace(recipe, dev=dev or recipe.dev, schedule=schedule)
+    if kind != vocabulary.KIND:
+        return recipes.train(recipe, schema, folder)
     normaliser = read_settings(graph, root).normaliser
 
     def spelled_out(record: Annotated) -> Annotated:
@@ -65,6 +72,14 @@ def evaluate(
     knowledge: Knowledge, kind: str, corpora: Sequence[Path], model: Path | None = None
 ) -> dict[str, Score]:
     """Scores of all that `extract` does, from the text as given."""
-    labels = read_schema(knowledge.graph, kind).labels
-    truth = [record for corpus in corpora for record in read_corpus(corpus, labels)]
-    return extraction_scores(truth, read_settings(knowledge.graph, knowledge.root, tagger=model))
+    graph, root = knowledge.graph, knowledge.root
+    schema = read_schema(graph, kind)
+    truth = [record for corpus in corpora for record in read_corpus(corpus, schema.labels)]
+    if kind == vocabulary.KIND:
+        return extraction_scores(truth, read_settings(graph, root, tagger=model))
+    texts = [record.text for record in truth]
+    if kind == "fault-logs":
+        found = LogReader.of(graph, root, model).read(texts)
+    else:
+        found = ByLanguage(taggers(graph, root, kind, model), schema)(texts)
+    return tagging_scores(truth, [record for record, _ in found], schema.labels.root_of)

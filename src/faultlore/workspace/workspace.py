@@ -19,6 +19,8 @@ from faultlore.workspace.sources import Receipt, Sources, stage_of
 if TYPE_CHECKING:
     import pandas as pd
 
+    from faultlore.answer.advice import Diagnosis
+    from faultlore.answer.questions import Answer
     from faultlore.fmea.audit import Audit
     from faultlore.workspace.codes import Codes, Discovery
     from faultlore.workspace.explanation import Step
@@ -172,6 +174,18 @@ class Workspace:
 
         with self._manifest.lock:
             approve_list(self.root)
+
+    def diagnose(self, symptom: str, most: int = 5) -> "Diagnosis":
+        """The likeliest causes and solutions from logs and FMEAs, and the manuals' procedures."""
+        from faultlore.workspace.answering import diagnose
+
+        return diagnose(self.snapshot(), symptom, most)
+
+    def ask(self, question: str) -> "Answer":
+        """An answer in sentences, with its sources and its query."""
+        from faultlore.workspace.answering import ask
+
+        return ask(self.snapshot(), question)
 
     def explain(self, *names: str) -> "list[Step]":
         """Prove a finding by its id, a subject, property and object, or else the inconsistency."""

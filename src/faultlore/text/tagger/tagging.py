@@ -15,6 +15,7 @@ from faultlore.errors import InputError
 from faultlore.files import replacing
 from faultlore.rdf.identity import digest
 from faultlore.text.annotated import Annotated, Entity, merged
+from faultlore.text.models import Model
 from faultlore.text.tagger.labels import read_labels
 from faultlore.text.tagger.schema import Schema
 
@@ -31,9 +32,10 @@ class Tagging:
     """
 
     def __init__(
-        self, folder: Path, schema: Schema, spell: Callable[[str], str], cache: Path | None = None
+        self, model: Model, schema: Schema, spell: Callable[[str], str] = str, cache: Path | None = None
     ) -> None:
-        self._folder, self._cache = folder, cache
+        folder = self._folder = model.folder
+        self._cache = cache and cache / "tags" / model.identity.split()[-1]
         learned, wanted = read_labels(folder), schema.labels
         if lost := [root for root in learned.roots if root not in wanted.lineages]:
             raise InputError(f"the ontologies lack its class {lost[0]}; train a new one", folder)

@@ -1,0 +1,1 @@
+"""Diagnoses symptoms, and answers questions."""

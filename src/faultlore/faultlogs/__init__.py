@@ -1,0 +1,1 @@
+"""Service logs: a file in, its faults, causes and solutions out."""

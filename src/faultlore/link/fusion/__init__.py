@@ -1,0 +1,1 @@
+"""Merges names that mean the same."""

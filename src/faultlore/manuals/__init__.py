@@ -1,0 +1,1 @@
+"""Maintenance manuals: a file in, its procedures out."""

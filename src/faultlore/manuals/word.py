@@ -1,0 +1,87 @@
+"""Reads a Word document's paragraphs, with the numbers that Word would print."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import docx
+from docx.text.paragraph import Paragraph
+
+from faultlore.errors import InputError
+from faultlore.manuals.lines import Line
+from faultlore.tables.limits import MAX_UNPACKED_BYTES
+
+__all__ = ["read_word"]
+
+_INDENT = 20
+_BODY_TEXT = 9  # the outline level of what is no heading
+
+
+def read_word(data: bytes) -> list[Line]:
+    """A line a paragraph, and a line a table row. Pages are as Word last laid them out."""
+    try:
+        if sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+            raise InputError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB; split it")
+        return list(_Reader(docx.Document(io.BytesIO(data))).lines())
+    except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        raise InputError(f"cannot read it as a Word document: {error}") from None
+
+
+class _Reader:
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        self._page = 1
+        self._counts: dict[str, dict[int, int]] = {}
+        is_laid_out = document.element.xpath("//w:lastRenderedPageBreak")
+        self._breaks = ".//w:lastRenderedPageBreak" if is_laid_out else './/w:br[@w:type="page"]'
+
+    def lines(self) -> Iterator[Line]:
+        for block in self._document.element.body.xpath("w:p | w:tbl/w:tr | w:sdt/w:sdtContent/w:p"):
+            self._page += len(block.xpath(self._breaks))
+            if block.tag.endswith("}p"):
+                yield from self._paragraph(Paragraph(block, self._document))
+                continue
+            own = [line for p in block.xpath("w:tc/w:p") for line in self._paragraph(Paragraph(p, self._document))]
+            if len(own) > 1 and own[0].text.rstrip(".").isdecimal():  # a table of steps
+                own[:2] = [Line(((0, f"{own[0].text.rstrip('.')}. {own[1].text}"),), self._page, level=0)]
+            yield from own
+
+    def _paragraph(self, paragraph: Paragraph) -> Iterator[Line]:
+        outline = _inherited(paragraph, "w:pPr/w:outlineLvl/@w:val")
+        level = int(outline) + 1 if outline and int(outline) < _BODY_TEXT else None
+        label, depth = self._label(paragraph)
+        is_bold = all(run.bold for run in paragraph.runs if run.text.strip()) and bool(paragraph.runs)
+        for number, text in enumerate(filter(str.strip, paragraph.text.splitlines())):
+            words = " ".join(f"{'' if number or level else label} {text}".split())
+            marked = level or (0 if label else None)
+            yield Line(((_INDENT * depth, words),), self._page, is_bold=is_bold, is_apart=not number, level=marked)
+
+    def _label(self, paragraph: Paragraph) -> tuple[str, int]:
+        """What Word prints before the paragraph, and how deep in its list that is."""
+        instance = _inherited(paragraph, "w:pPr/w:numPr/w:numId/@w:val")
+        if not instance or not int(instance):
+            return "", 0
+        depth = int(_inherited(paragraph, "w:pPr/w:numPr/w:ilvl/@w:val") or 0)
+        numbering = self._document.part.numbering_part.element
+        own = f"w:num[@w:numId={int(instance)}]"
+        level = f"w:abstractNum[@w:abstractNumId=../{own}/w:abstractNumId/@w:val]/w:lvl[@w:ilvl={depth}]"
+        form = next(iter(numbering.xpath(f"{level}/w:numFmt/@w:val")), "decimal")
+        start = int(next(iter(numbering.xpath(f"{level}/w:start/@w:val")), 1))
+        counts = {at: n for at, n in self._counts.get(instance, {}).items() if at <= depth}
+        counts[depth] = counts.get(depth, start - 1) + 1
+        self._counts[instance] = counts
+        if form in ("bullet", "none"):
+            return "•", depth + 1
+        if depth and len(counts) > 1:
+            return f"{chr(ord('a') + (counts[depth] - 1) % 26)}.", depth
+        return f"{counts[depth]}.", depth
+
+
+def _inherited(paragraph: Paragraph, path: str) -> str | None:
+    """A setting of the paragraph, or of its style, or of the styles that this is based on."""
+    found, style, seen = paragraph._p.xpath(path), paragraph.style, set()
+    while not found and style is not None and style.style_id not in seen:
+        seen.add(style.style_id)
+        found, style = style.element.xpath(path), style.base_style
+    return str(found[0]) if found else None
