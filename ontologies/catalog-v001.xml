@@ -19,4 +19,6 @@
     <uri name="https://w3id.org/faultlore/manual-language" uri="manual-language.ttl"/>
     <uri name="https://w3id.org/faultlore/names" uri="names.ttl"/>
     <uri name="https://w3id.org/faultlore/questions" uri="questions.ttl"/>
+    <uri name="https://w3id.org/faultlore/mfpo" uri="mfpo.ttl"/>
+    <uri name="https://w3id.org/faultlore/event-columns" uri="event-columns.ttl"/>
 </catalog>

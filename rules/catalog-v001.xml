@@ -4,4 +4,5 @@
     <uri name="https://w3id.org/faultlore/fmea" uri="../ontologies/fmea.ttl"/>
     <uri name="https://w3id.org/faultlore/extraction" uri="../ontologies/extraction.ttl"/>
     <uri name="https://w3id.org/faultlore/compressor" uri="../ontologies/compressor.ttl"/>
+    <uri name="https://w3id.org/faultlore/mfpo" uri="../ontologies/mfpo.ttl"/>
 </catalog>

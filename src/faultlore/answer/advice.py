@@ -51,16 +51,22 @@ class Diagnosis:
     procedures: list[Instructions]
 
 
-def diagnose(symptom: str, graph: Graph, terms: Terms, most: int, cache: Path | None = None) -> Diagnosis:
+def diagnose(
+    symptom: str, graph: Graph, terms: Terms, most: int, cache: Path | None = None
+) -> Diagnosis:
     """From the logs and FMEAs in the graph."""
 
     def candidate(ranked: Ranked) -> Candidate:
         places = [str(locate(graph, case.record)) for case in ranked.cases]
-        return Candidate(ranked.text, len(places), ranked.share, places, [c.symptom for c in ranked.cases])
+        return Candidate(
+            ranked.text, len(places), ranked.share, places, [c.symptom for c in ranked.cases]
+        )
 
     diagnoser = Diagnoser(read_cases(graph), cache)
     like = diagnoser.like(symptom)
-    causes, solutions = ([*map(candidate, diagnoser.ranked(like, kind, most))] for kind in ("causes", "solutions"))
+    causes, solutions = (
+        [*map(candidate, diagnoser.ranked(like, kind, most))] for kind in ("causes", "solutions")
+    )
     clues = [symptom, *(each.text for each in (*solutions[:2], *causes[:1]))]
     return Diagnosis(len(like), causes, solutions, _procedures(clues, graph, terms))
 
@@ -82,7 +88,17 @@ def _procedures(clues: list[str], graph: Graph, terms: Terms) -> list[Instructio
     for number in np.argsort(-scores, kind="stable")[:_PROCEDURES]:
         job, unit = units[number]
         if scores[number] > max(_LEAST, 0.7 * scores.max()):
-            steps = sorted(graph.subjects(PROC.stepOf, unit), key=lambda step: int(graph.text(step, PROC.position) or 0))
-            found.append((locate(graph, unit), graph.label(job), graph.label(unit), [*map(graph.label, steps)]))
+            steps = sorted(
+                graph.subjects(PROC.stepOf, unit),
+                key=lambda step: int(graph.text(step, PROC.position) or 0),
+            )
+            found.append(
+                (
+                    locate(graph, unit),
+                    graph.label(job),
+                    graph.label(unit),
+                    [*map(graph.label, steps)],
+                )
+            )
     found.sort(key=lambda each: (each[1], each[0].page or 0, each[2]))
     return [Instructions(job, unit, str(place), steps) for place, job, unit, steps in found]

@@ -43,7 +43,9 @@ def _logged(graph: Graph) -> Iterator[Case]:
     solved = graph.by_subject(CMP.solvedBy).keys() - set(graph.subjects(RDF.type, CMP.Cause))
     for fault in sorted(caused | solved):
         causes = graph.subjects(CMP.leadsTo, fault)
-        solutions = [one for problem in (fault, *causes) for one in graph.objects(problem, CMP.solvedBy)]
+        solutions = [
+            one for problem in (fault, *causes) for one in graph.objects(problem, CMP.solvedBy)
+        ]
         yield Case(
             graph.label(fault),
             graph.value(fault, CORE.statedIn) or fault,

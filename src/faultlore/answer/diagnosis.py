@@ -75,7 +75,9 @@ class Diagnoser:
         for _ in range(min(most, len(texts))):
             best = next(n for n in np.argsort(-votes @ left, kind="stable") if n not in chosen)
             own = [voters[number][0] for number in givers[meanings[best]]]
-            chosen[best] = Ranked(texts[meanings[best]], round(float(votes[best] @ weights), 3), own)
+            chosen[best] = Ranked(
+                texts[meanings[best]], round(float(votes[best] @ weights), 3), own
+            )
             left *= 1 - 0.999 * votes[best].clip(0, 1)
         return list(chosen.values())
 

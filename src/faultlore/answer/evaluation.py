@@ -31,12 +31,24 @@ def diagnosis_scores(
     diagnoser, bm25 = Diagnoser(cases), _bm25(cases)
     scores = {}
     for kind in ("causes", "solutions"):
-        common = Counter(said.text for case in cases for said in getattr(case, kind)).most_common(_TOP)
-        shares: dict[str, list[tuple[float, float]]] = {"diagnose": [], "BM25": [], "the commonest": []}
+        common = Counter(said.text for case in cases for said in getattr(case, kind)).most_common(
+            _TOP
+        )
+        shares: dict[str, list[tuple[float, float]]] = {
+            "diagnose": [],
+            "BM25": [],
+            "the commonest": [],
+        }
         for question in (case for case in questions if getattr(case, kind)):
             ranked = diagnoser.ranked(diagnoser.like(question.symptom), kind, _TOP)
-            retrieved = (said.text for case in bm25(question.symptom) for said in getattr(case, kind))
-            answers = [r.text for r in ranked], [*dict.fromkeys(retrieved)][:_TOP], [t for t, _ in common]
+            retrieved = (
+                said.text for case in bm25(question.symptom) for said in getattr(case, kind)
+            )
+            answers = (
+                [r.text for r in ranked],
+                [*dict.fromkeys(retrieved)][:_TOP],
+                [t for t, _ in common],
+            )
             for own, texts in zip(shares.values(), answers, strict=True):
                 own.append(_shared(texts, [said.text for said in getattr(question, kind)]))
         for column, name in enumerate((kind, f"{kind}, both ways") if shares["BM25"] else ()):
@@ -62,9 +74,17 @@ def _cases(records: Sequence[Annotated], root_of: Mapping[str, str]) -> Iterator
         said = [Said(text, normal_form(text)) for text in map(record.phrase, record.entities)]
         for fault in parts.of(FAULT):
             causes = [e.head for e in record.relations if e.type == LEADS_TO and e.tail == fault]
-            solutions = [e.tail for e in record.relations if e.type == SOLVED_BY and e.head in (fault, *causes)]
+            solutions = [
+                e.tail
+                for e in record.relations
+                if e.type == SOLVED_BY and e.head in (fault, *causes)
+            ]
             if causes or solutions:
-                yield Case(said[fault].text, str(number), *(tuple(said[n] for n in own) for own in (causes, solutions)))
+                yield Case(
+                    said[fault].text,
+                    str(number),
+                    *(tuple(said[n] for n in own) for own in (causes, solutions)),
+                )
 
 
 def _bm25(cases: Sequence[Case]) -> Callable[[str], list[Case]]:
@@ -73,7 +93,9 @@ def _bm25(cases: Sequence[Case]) -> Callable[[str], list[Case]]:
     lengths, holders = counts.sum(axis=1), (counts > 0).sum(axis=0)
     rarity = np.log(1 + (len(cases) - holders + 0.5) / (holders + 0.5))
     damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths / lengths.mean())
-    counts.data = rarity[counts.col] * counts.data * (_SATURATION + 1) / (counts.data + damping[counts.row])
+    counts.data = (
+        rarity[counts.col] * counts.data * (_SATURATION + 1) / (counts.data + damping[counts.row])
+    )
     weights = counts.tocsc()
 
     def search(query: str) -> list[Case]:

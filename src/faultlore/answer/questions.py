@@ -43,18 +43,31 @@ def ask(question: str, knowledge: Graph, terms: Terms, select: Select) -> Answer
         if not kinds:
             raise InputError("the ontologies have no questions; `faultlore init` restores them")
         forms = ", ".join(f"“{knowledge.label(kind)}”" for kind in kinds)
-        return Answer(False, [f"That is not a kind of question that the graph can answer. Ask {forms}."])
+        return Answer(
+            False, [f"That is not a kind of question that the graph can answer. Ask {forms}."]
+        )
     query = None
     for _, kind, subject in readings:
         candidates = select(knowledge.text(kind, ASK.candidates) or "")
         takes_all = knowledge.text(kind, ASK.takesAll) == "true"
         if nodes := _named(subject, candidates, terms, takes_all=takes_all):
-            query = (knowledge.text(kind, ASK.query) or "").replace("$nodes", " ".join(f"<{n}>" for n in nodes))
+            query = (knowledge.text(kind, ASK.query) or "").replace(
+                "$nodes", " ".join(f"<{n}>" for n in nodes)
+            )
             if rows := select(query):
                 templates = (knowledge.text(kind, part) or "" for part in (ASK.lead, ASK.line))
-                sources = (place for row in rows for place in sorted(row.get("sources", "").splitlines()))
-                return Answer(True, _sentences(rows, subject, *templates), [*dict.fromkeys(sources)], query)
-    return Answer(False, [f"The graph does not know: no source answers this about “{readings[0][2]}”."], [], query)
+                sources = (
+                    place for row in rows for place in sorted(row.get("sources", "").splitlines())
+                )
+                return Answer(
+                    True, _sentences(rows, subject, *templates), [*dict.fromkeys(sources)], query
+                )
+    return Answer(
+        False,
+        [f"The graph does not know: no source answers this about “{readings[0][2]}”."],
+        [],
+        query,
+    )
 
 
 def _readings(question: str, knowledge: Graph) -> Iterator[tuple[int, str, str]]:
@@ -67,21 +80,32 @@ def _readings(question: str, knowledge: Graph) -> Iterator[tuple[int, str, str]]
                     yield len(subject), kind, subject
 
 
-def _named(subject: str, candidates: list[dict[str, str]], terms: Terms, *, takes_all: bool) -> list[str]:
+def _named(
+    subject: str, candidates: list[dict[str, str]], terms: Terms, *, takes_all: bool
+) -> list[str]:
     names = sorted({row["name"] for row in candidates})
     index = Index(names, terms.features)
     covered = index.covered(subject)
-    scores = index(subject) * (covered >= max(_COVERED, 0 if takes_all else covered.max(initial=0) - 1e-6))
+    scores = index(subject) * (
+        covered >= max(_COVERED, 0 if takes_all else covered.max(initial=0) - 1e-6)
+    )
     least = 0 if takes_all else _NEARLY_AS_GOOD * scores.max(initial=0)
     by_name = dict(zip(names, np.where(scores >= least, scores, 0), strict=True))
-    rows = sorted((row for row in candidates if by_name[row["name"]]), key=lambda row: (-by_name[row["name"]], row["node"]))
-    return [*dict.fromkeys(row["node"] for row in rows)][: _MOST_NODES if takes_all else _MOST_NEAREST]
+    rows = sorted(
+        (row for row in candidates if by_name[row["name"]]),
+        key=lambda row: (-by_name[row["name"]], row["node"]),
+    )
+    return [*dict.fromkeys(row["node"] for row in rows)][
+        : _MOST_NODES if takes_all else _MOST_NEAREST
+    ]
 
 
 def _sentences(rows: list[dict[str, str]], subject: str, lead: str, line: str) -> list[str]:
     def filled(template: str, row: dict[str, str]) -> str:
         values = row | {"subject": subject}
-        return " ".join(re.sub(r"\{(\w+)\}", lambda slot: values.get(slot[1], ""), template).split())
+        return " ".join(
+            re.sub(r"\{(\w+)\}", lambda slot: values.get(slot[1], ""), template).split()
+        )
 
     return [
         sentence

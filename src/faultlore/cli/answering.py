@@ -26,16 +26,28 @@ def diagnose(
     if format_ == "json":
         print_json(found)
         return
-    say(f"Like cases in the logs and FMEAs: {found.cases:,}." if found.cases else "No log or FMEA has a fault like this.")
-    for title, candidates in (("Likely causes", found.causes), ("What was done or advised", found.solutions)):
+    say(
+        f"Like cases in the logs and FMEAs: {found.cases:,}."
+        if found.cases
+        else "No log or FMEA has a fault like this."
+    )
+    for title, candidates in (
+        ("Likely causes", found.causes),
+        ("What was done or advised", found.solutions),
+    ):
         if candidates:
             say()
             say(title, bold=True)
         for number, each in enumerate(candidates, 1):
-            say(f"  {number}. {each.text} ({counted(each.cases, 'cases')}: {_listed(each.sources)})")
+            say(
+                f"  {number}. {each.text} ({counted(each.cases, 'cases')}: {_listed(each.sources)})"
+            )
     for procedure in found.procedures:
         say()
-        say(f"{', '.join(dict.fromkeys((procedure.job, procedure.unit)))} ({procedure.source})", bold=True)
+        say(
+            f"{', '.join(dict.fromkeys((procedure.job, procedure.unit)))} ({procedure.source})",
+            bold=True,
+        )
         for number, step in enumerate(procedure.steps, 1):
             say(f"  {number}. {step}")
 
@@ -58,7 +70,9 @@ def ask(context: typer.Context, text: _Text, format_: options.Format = "text") -
 def evaluate_diagnosis(
     context: typer.Context,
     indexed: Annotated[Path, typer.Argument(metavar="INDEXED", help="Labelled logs to look in.")],
-    asked: Annotated[list[Path], typer.Argument(metavar="ASKED...", help="Labelled logs to ask with.")],
+    asked: Annotated[
+        list[Path], typer.Argument(metavar="ASKED...", help="Labelled logs to ask with.")
+    ],
     format_: options.Format = "text",
 ) -> None:
     """Score the top five causes and solutions, beside BM25."""
@@ -74,7 +88,9 @@ def evaluate_diagnosis(
 
 def evaluate_fusion(
     context: typer.Context,
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="With the columns name and group.")],
+    table: Annotated[
+        Path, typer.Argument(metavar="TABLE", help="With the columns name and group.")
+    ],
     columns: options.Columns = None,
     format_: options.Format = "text",
 ) -> None:
@@ -89,9 +105,14 @@ def evaluate_fusion(
     if format_ == "json":
         print_json({"scores": scores})
     else:
-        rows = [(s.method, f"{s.precision:.3f}", f"{s.recall:.3f}", s.nodes, f"{s.redundant:.1%}") for s in scores]
+        rows = [
+            (s.method, f"{s.precision:.3f}", f"{s.recall:.3f}", s.nodes, f"{s.redundant:.1%}")
+            for s in scores
+        ]
         print_table(("method", "precision", "recall", "nodes", "redundant"), rows)
 
 
 def _listed(sources: list[str], most: int = _SOURCES_SHOWN) -> str:
-    return "; ".join(sources[:most]) + (f"; and {len(sources) - most} more" if sources[most:] else "")
+    return "; ".join(sources[:most]) + (
+        f"; and {len(sources) - most} more" if sources[most:] else ""
+    )

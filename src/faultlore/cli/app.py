@@ -7,12 +7,14 @@ from typing import Annotated
 
 import typer
 
-from faultlore.cli import answering, (
+from faultlore.cli import (
+    answering,
     checking,
     demo,
     extracting,
     fmea_models,
     orders,
+    predicting,
     querying,
     reasoning,
     sources,
@@ -73,6 +75,8 @@ for _command in (
     orders.mtbf,
     answering.diagnose,
     answering.ask,
+    predicting.mine,
+    predicting.predict,
     reasoning.reason,
     reasoning.explain,
     reasoning.rules,
@@ -97,6 +101,7 @@ _train.command("codes")(text_models.train_codes)
 _evaluate.command("codes")(text_models.evaluate_codes)
 _evaluate.command("orders")(text_models.evaluate_orders)
 _evaluate.command("clusters")(text_models.evaluate_clusters)
+_evaluate.command("chronicles")(predicting.evaluate_chronicles)
 _evaluate.command("fusion")(answering.evaluate_fusion)
 _evaluate.command("diagnosis")(answering.evaluate_diagnosis)
 

@@ -13,7 +13,10 @@ __all__ = ["extract"]
 
 def extract(
     context: typer.Context,
-    kind: Annotated[Literal["work-orders", "fault-logs", "manual"], typer.Argument(metavar="KIND", help="work-orders, fault-logs or manual.")],
+    kind: Annotated[
+        Literal["work-orders", "fault-logs", "manual"],
+        typer.Argument(metavar="KIND", help="work-orders, fault-logs or manual."),
+    ],
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     model: options.Tagger = None,
     columns: options.Columns = None,

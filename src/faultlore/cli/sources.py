@@ -41,7 +41,13 @@ def init(
 
 def add(
     context: typer.Context,
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="fmea, work-orders, fault-logs, manual or rdf.")],
+    kind: Annotated[
+        str,
+        typer.Argument(
+            metavar="KIND",
+            help="fmea, work-orders, fault-logs, manual, events, failures, readings, assets or rdf.",
+        ),
+    ],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     scheme: options.Scheme = None,
     columns: options.Columns = None,
@@ -51,6 +57,13 @@ def add(
     fill_blanks: options.FillBlanks = None,
     dates: options.Dates = None,
     decimal: options.Decimal = None,
+    timezone: Annotated[
+        str | None, typer.Option(help="The zone of a log's times, such as Europe/Berlin; else UTC.")
+    ] = None,
+    failure_when: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=VALUE", help="Such rows of events are failures."),
+    ] = None,
     format_: options.Format = "text",
 ) -> None:
     """Add files to the workspace; the same file again replaces itself."""
@@ -63,6 +76,8 @@ def add(
         fill_blanks=fill_blanks,
         dates=dates,
         decimal=decimal,
+        timezone=timezone,
+        failure_when=failure_when,
     )
     receipts = options.open_workspace(context).add(kind, *files, **given)
     if format_ == "json":
@@ -85,12 +100,18 @@ def print_receipt(receipt: "Receipt", write: Callable[[str], None]) -> None:
             if columns:
                 write(f"    {role:<13}{', '.join(f'“{header}”' for _, header in columns)}")
     for name, fact in {"known by": receipt.key, **receipt.facts, **receipt.options}.items():
-        write(f"  {name.replace('_', ' ')}: {fact}")
+        write(f"  {name.replace('_', ' ')}: {_shown(fact)}")
     for row in receipt.set_aside[:_SET_ASIDE_SHOWN]:
         place = f"sheet {row['sheet']} " if row["sheet"] else ""
         write(f"  set aside, {place}row {row['row']}: {row['reason']}")
     if rest := receipt.set_aside[_SET_ASIDE_SHOWN:]:
         write(f"  set aside too: rows {', '.join(str(row['row']) for row in rest)}")
+
+
+def _shown(fact: object) -> str:
+    if not isinstance(fact, list):
+        return str(fact)
+    return ", ".join(each if isinstance(each, str) else "=".join(each) for each in fact)
 
 
 def remove(

@@ -32,9 +32,25 @@ def populate(entries: pd.DataFrame, source: str, reader: LogReader, cache: Path)
     out.add(terms, RDF.type, CMP.LogEntry)
     out.add(terms, CORE.source, source)
     out.add(terms, CORE.model, [literal(model.identity) for _, model in read])
-    for column, predicate in {"text": RDFS.label, "sheet": CORE.sheet, "row": CORE.row, "id": CMP.entryId}.items():
-        out.add(terms, predicate, [value and literal(value) for value in entries[column].where(entries[column] != "", None)])
-    out.add(terms, CMP.date, [day and literal(f"{day}T00:00:00", XSD.dateTime) for day in entries["date"]])
+    for column, predicate in {
+        "text": RDFS.label,
+        "sheet": CORE.sheet,
+        "row": CORE.row,
+        "id": CMP.entryId,
+    }.items():
+        out.add(
+            terms,
+            predicate,
+            [
+                value and literal(value)
+                for value in entries[column].where(entries[column] != "", None)
+            ],
+        )
+    out.add(
+        terms,
+        CMP.date,
+        [day and literal(f"{day}T00:00:00", XSD.dateTime) for day in entries["date"]],
+    )
     mentions = add_mentions(out, terms, records, reader.schema)
     statements: dict[tuple[str, str, str], None] = {}
     stated: set[tuple[str, str]] = set()
@@ -46,7 +62,9 @@ def populate(entries: pd.DataFrame, source: str, reader: LogReader, cache: Path)
     return concat([out.build(), from_rows(statements)])
 
 
-def _within(entry: str, record: Annotated, parts: Record, own: list[str], asset: Any) -> _Statements:
+def _within(
+    entry: str, record: Annotated, parts: Record, own: list[str], asset: Any
+) -> _Statements:
     names = [record.phrase(entity) for entity in record.entities]
     for mention, name in zip(own, names, strict=True):
         yield mention, CORE.statedIn, entry
@@ -86,14 +104,18 @@ def _machine(entry: str, row: Any, reader: LogReader) -> _Statements:
         yield model, RDFS.label, literal(name)
 
 
-def _claims(entry: str, record: Annotated, own: list[str], stated: set[tuple[str, str]]) -> _Statements:
+def _claims(
+    entry: str, record: Annotated, own: list[str], stated: set[tuple[str, str]]
+) -> _Statements:
     for edge in (edge for edge in record.relations if edge.type == LEADS_TO):
         claim = individual("claim", own[edge.head], own[edge.tail])
         yield claim, RDF.type, CORE.CausalClaim
         yield claim, CORE.statedIn, entry
         yield claim, CORE.cause, own[edge.head]
         yield claim, CORE.effect, own[edge.tail]
-        cause, effect = (concept_of(record.phrase(record.entities[n])) for n in (edge.head, edge.tail))
+        cause, effect = (
+            concept_of(record.phrase(record.entities[n])) for n in (edge.head, edge.tail)
+        )
         if cause != effect and (cause, effect) not in stated:
             stated.add((cause, effect))
             yield claim, CORE.fromConcept, cause

@@ -44,9 +44,16 @@ class LogReader:
             for name in (*graph.texts(term, RDFS.label), *graph.texts(term, SKOS.altLabel))
         ]
         types.sort(key=lambda pair: (-len(pair[0]), pair))
-        return cls(read_schema(graph, KIND), taggers(graph, root, KIND, model), tuple(patterns), tuple(types))
+        return cls(
+            read_schema(graph, KIND),
+            taggers(graph, root, KIND, model),
+            tuple(patterns),
+            tuple(types),
+        )
 
-    def read(self, texts: Sequence[str], cache: Path | None = None) -> list[tuple[Annotated, Model]]:
+    def read(
+        self, texts: Sequence[str], cache: Path | None = None
+    ) -> list[tuple[Annotated, Model]]:
         """Each text's entities and relations, and the model that found them."""
         root_of = self.schema.labels.root_of
         tagged = ByLanguage(self.models, self.schema, cache)(texts)
@@ -54,7 +61,9 @@ class LogReader:
 
     def machine_model(self, text: str) -> str | None:
         """The designation of a model, if the text has one; a pattern's first group, if it has any."""
-        found = next(filter(None, (re.search(pattern, text) for pattern in self.model_patterns)), None)
+        found = next(
+            filter(None, (re.search(pattern, text) for pattern in self.model_patterns)), None
+        )
         return found and found[min(1, len(found.groups()))]
 
     def machine_type(self, text: str) -> str | None:

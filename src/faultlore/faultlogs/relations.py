@@ -60,7 +60,8 @@ class Record:
             between = record.text[min(own.end, other.end) : max(own.start, other.start)]
             words = bigrams(record.phrase(own)), bigrams(record.phrase(other))
             return (
-                _SAME_ITEM * (self._item(entity) is not None and self._item(entity) == self._item(n))
+                _SAME_ITEM
+                * (self._item(entity) is not None and self._item(entity) == self._item(n))
                 + _SAME_EQUIPMENT * any(a in b or b in a for a in names(entity) for b in names(n))
                 + _SAME_WORDS * len(words[0] & words[1]) / max(1, min(map(len, words)))
                 + _SAME_SENTENCE * (not _SENTENCE_END.search(between))

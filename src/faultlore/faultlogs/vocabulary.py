@@ -2,7 +2,17 @@
 
 from faultlore.rdf.terms import BASE, Namespace, local_name
 
-__all__ = ["CAUSE", "CMP", "EQUIPMENT", "FAULT", "KIND", "LEADS_TO", "REQUEST", "SOLUTION", "SOLVED_BY"]
+__all__ = [
+    "CAUSE",
+    "CMP",
+    "EQUIPMENT",
+    "FAULT",
+    "KIND",
+    "LEADS_TO",
+    "REQUEST",
+    "SOLUTION",
+    "SOLVED_BY",
+]
 
 KIND = "fault-logs"
 CMP = Namespace(f"{BASE}compressor#")

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.link.corrections import ClassCorrection, apply_corrections, class_corrections
+from faultlore.link.overlaps import newest, newest_entries, newest_values
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.triples import Triples, concat
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from faultlore.events.settings import EventSettings
     from faultlore.link.fusion.concepts import Fusion
     from faultlore.link.order_rules import OrderRules
 
@@ -25,33 +30,50 @@ class Linking:
     classes: list[ClassCorrection]
     orders: "OrderRules | None"
     fusion: "Fusion | None"
+    events: "EventSettings | None"
 
-    def link(self, graphs: Mapping[str, Sequence[Triples]], cache: Path) -> Triples:
+    def link(
+        self,
+        graphs: Mapping[str, Sequence[Triples]],
+        logs: "Mapping[str, pd.DataFrame]",
+        cache: Path,
+    ) -> Triples:
         """Each kind's graphs, in the order that they were added, as one."""
         from faultlore.link.cycles import find_cycles
 
         joined = {kind: concat(own) for kind, own in graphs.items()}
         if "fault-logs" in graphs:
             from faultlore.faultlogs.vocabulary import CMP
-            from faultlore.link.overlaps import newest_entries
 
             joined["fault-logs"] = newest_entries(graphs["fault-logs"], CMP.date)
+        if "assets" in graphs:
+            joined["assets"] = newest_values(graphs["assets"])
         orders = []
         if self.orders:
             from faultlore.link.orders import link_orders
-            from faultlore.link.overlaps import newest
             from faultlore.workorders.vocabulary import KIND, WO
 
             del joined[KIND]
             orders.append(link_orders(newest(graphs[KIND], WO.date), self.orders))
         data = apply_corrections(concat(joined.values()), self.classes)
         data = concat([data, find_cycles(data), *orders])
-        return concat([data, self.fusion.links(data, cache)]) if self.fusion else data
+        parts = [data, self.fusion.links(data, cache)] if self.fusion else [data]
+        if events := self.events:
+            from faultlore.events.history import merge_logs
+            from faultlore.events.populate import populate
+
+            history = merge_logs(logs, events.gap, events.replacement_words)
+            parts.append(populate(history.with_states(events.states), events.since))
+        return concat(parts)
 
 
 def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
     """Only what bears on these kinds of source is read."""
-    orders = fusion = None
+    orders = fusion = events = None
+    if not set(LOG_KINDS).isdisjoint(kinds):
+        from faultlore.events.settings import EventSettings
+
+        events = EventSettings.of(graph)
     if not _FREE_TEXT.isdisjoint(kinds):
         from faultlore.link.fusion.concepts import Fusion
 
@@ -60,4 +82,4 @@ def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
         from faultlore.link.order_rules import read_rules
 
         orders = read_rules(graph)
-    return Linking(class_corrections(graph), orders, fusion)
+    return Linking(class_corrections(graph), orders, fusion, events)

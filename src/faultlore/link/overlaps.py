@@ -7,9 +7,9 @@ import pyarrow.compute as pc
 
 from faultlore.rdf.arrays import to_numpy
 from faultlore.rdf.terms import CORE
-from faultlore.rdf.triples import Triples, concat, where, without
+from faultlore.rdf.triples import Triples, concat, from_rows, rows, where, without
 
-__all__ = ["newest", "newest_entries"]
+__all__ = ["newest", "newest_entries", "newest_values"]
 
 
 def newest(graphs: Sequence[Triples], date: str) -> Triples:
@@ -37,6 +37,12 @@ def newest_entries(graphs: Sequence[Triples], date: str) -> Triples:
         current.append(without(graph, "s", *replaced, *newer))
         newer.update(where(graph, "p", CORE.source)["s"].to_pylist())
     return concat(current)
+
+
+def newest_values(graphs: Sequence[Triples]) -> Triples:
+    """The graphs as one, in which a subject's property has the value that was added last."""
+    values = {(s, p): o for graph in graphs for s, p, o in rows(graph)}
+    return from_rows((s, p, o) for (s, p), o in values.items())
 
 
 def _oldest_first(graphs: Sequence[Triples], date: str) -> list[Triples]:

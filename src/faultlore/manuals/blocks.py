@@ -66,16 +66,31 @@ class _Reader:
         last = self.blocks[-1] if self.blocks else None
         label = plain_words(re.split("[:：]", line.cells[0][1])[0])
         is_first = above is None or above.page != line.page
-        rank = heading_rank(line, below, wording, self._body_size, is_first=is_first, step=self._step and self._step.lines[0])
+        rank = heading_rank(
+            line,
+            below,
+            wording,
+            self._body_size,
+            is_first=is_first,
+            step=self._step and self._step.lines[0],
+        )
         tasks = lettered_tasks(line) if rank else []
         if (notice := wording.notice.match(text)) and not text[0].islower():
-            is_inside = self._step is not None and line.level == 0 and line.left > self._step.lines[0].left
-            self.blocks.append(Block("notice", notice[2], [line], notice[1].lower(), is_inside=is_inside))
+            is_inside = (
+                self._step is not None and line.level == 0 and line.left > self._step.lines[0].left
+            )
+            self.blocks.append(
+                Block("notice", notice[2], [line], notice[1].lower(), is_inside=is_inside)
+            )
         elif label in wording.closing_phrase:
             self._start(Block("end", text, [line]))
         elif label in wording.covers_phrase:
             self._start(Block("covers", "", [line]))
-        elif label in self._setup and not text[0].islower() and not (self._step and not line.is_apart):
+        elif (
+            label in self._setup
+            and not text[0].islower()
+            and not (self._step and not line.is_apart)
+        ):
             if last and last.kind == "setup":
                 last.take(line)
             else:
@@ -108,10 +123,19 @@ class _Reader:
         """A first step can show what the block before it was."""
         if not (last := next((b for b in self.blocks[:-4:-1] if b.kind != "notice"), None)):
             return
-        if step.number == 1 and step.label != LETTER and (last.kind, last.label) == ("step", LETTER):
+        if (
+            step.number == 1
+            and step.label != LETTER
+            and (last.kind, last.label) == ("step", LETTER)
+        ):
             last.kind, last.rank = "heading", (TASK, 0)
             last.text = f"{last.lines[0].text.split()[0]} {re.split('[.:]', last.text)[0][:_TITLE]}"
-        elif step.number == 2 and not self._step and last.kind == "paragraph" and self._wording.command.match(last.text):
+        elif (
+            step.number == 2
+            and not self._step
+            and last.kind == "paragraph"
+            and self._wording.command.match(last.text)
+        ):
             last.kind, last.number = "step", 1  # the scanner lost its number
 
     def _is_listed_under(self, last: Block, line: Line) -> bool:
@@ -129,7 +153,9 @@ class _Reader:
             and last.kind in ("step", "paragraph", "notice")
             and not (line.is_apart or _SENTENCE_END.search(last.text))
         )
-        open_step = self._step and OpenStep(self._step.label, self._step.number, self._step.lines[0])
+        open_step = self._step and OpenStep(
+            self._step.label, self._step.number, self._step.lines[0]
+        )
         found = step_number(line, open_step, self._wording, is_mid_sentence=is_mid_sentence)
         return found and Block("step", found.text, [line], found.style, found.number)
 
@@ -140,17 +166,43 @@ class _Reader:
         if line.is_apart or last.kind in ("covers", "setup"):
             return False
         if last.kind == "heading":
-            is_alike = first.text.isupper() == self._wording.continued.sub("", line.text).isupper() and first.is_bold == line.is_bold
-            return is_alike and (first.is_bold or first.text.isupper()) and len(first.text) > 40 and line.level is None and not re.match(r"\d|\w\. ", line.text) and plain_words(line.text) not in self._wording.phase_word
-        is_heading = (line.is_bold and not first.is_bold) or (line.left <= first.left and len(line.text) < 40 and not _SENTENCE_END.search(line.text))
-        return not (is_heading and _SENTENCE_END.search(last.text) and not line.text[0].islower() and len(line.text) < 60)
+            is_alike = (
+                first.text.isupper() == self._wording.continued.sub("", line.text).isupper()
+                and first.is_bold == line.is_bold
+            )
+            return (
+                is_alike
+                and (first.is_bold or first.text.isupper())
+                and len(first.text) > 40
+                and line.level is None
+                and not re.match(r"\d|\w\. ", line.text)
+                and plain_words(line.text) not in self._wording.phase_word
+            )
+        is_heading = (line.is_bold and not first.is_bold) or (
+            line.left <= first.left and len(line.text) < 40 and not _SENTENCE_END.search(line.text)
+        )
+        return not (
+            is_heading
+            and _SENTENCE_END.search(last.text)
+            and not line.text[0].islower()
+            and len(line.text) < 60
+        )
 
     def _belongs_to(self, step: Block, line: Line, is_first: bool) -> bool:
         """Whether text after a gap, or on the next page, is more of the step."""
         last = next(b for b in reversed(self.blocks) if b.kind != "heading")
-        if line.page != step.lines[-1].page and last is step and not _SENTENCE_END.search(step.text):
+        if (
+            line.page != step.lines[-1].page
+            and last is step
+            and not _SENTENCE_END.search(step.text)
+        ):
             return line.text[0].islower() or line.text[0] in "(" or line.text[0] >= "\u3000"
-        if last is step and line.text[0].islower() and line.page == step.lines[-1].page and line.top - step.lines[-1].top < 3 * line.size:
+        if (
+            last is step
+            and line.text[0].islower()
+            and line.page == step.lines[-1].page
+            and line.top - step.lines[-1].top < 3 * line.size
+        ):
             return True
         is_indented = _ALIGNED < line.left - step.lines[0].left < 110
         is_worded = len(line.text.split()) > 3 and not line.text.isupper()
@@ -159,4 +211,10 @@ class _Reader:
     def _widens(self, notice: Block, line: Line) -> bool:
         """Whether text after a gap is a notice's next paragraph, which is set in like the first."""
         before = notice.lines[-1]
-        return line.level is None and line.page == before.page and before.left > 90 and line.left > before.left - 2 * _ALIGNED and line.top - before.top < 3 * line.size
+        return (
+            line.level is None
+            and line.page == before.page
+            and before.left > 90
+            and line.left > before.left - 2 * _ALIGNED
+            and line.top - before.top < 3 * line.size
+        )

@@ -16,7 +16,9 @@ __all__ = ["read_lines"]
 
 _LETTER_WIDTH, _LINE_HEIGHT = 6, 12
 _TOP_LINES, _BOTTOM_LINES = 3, 2
-_PAGE_NUMBER = re.compile(r"(?:\w+ ){0,2}\W*(?:[A-Z]-)?\d[\d\s/()\-–]*(?:\w{2,5}\W*\d*\W*)?|[ivx]+", re.I)
+_PAGE_NUMBER = re.compile(
+    r"(?:\w+ ){0,2}\W*(?:[A-Z]-)?\d[\d\s/()\-–]*(?:\w{2,5}\W*\d*\W*)?|[ivx]+", re.I
+)
 
 
 def read_lines(path: Path, wording: Wording, encoding: str | None = None) -> list[Line]:
@@ -31,7 +33,9 @@ def read_lines(path: Path, wording: Wording, encoding: str | None = None) -> lis
 
             return read_word(data)
         if path.suffix.lower() not in (".md", ".markdown", ".txt", ".text", ""):
-            raise InputError("this is no PDF, .docx, Markdown or text file; save it as one of those")
+            raise InputError(
+                "this is no PDF, .docx, Markdown or text file; save it as one of those"
+            )
         text = decode(data, encoding)[0]
         if not text.strip():
             raise InputError("the file is empty")
@@ -49,25 +53,47 @@ def _text_lines(text: str) -> list[Line]:
         rows = ["", *content.expandtabs().splitlines(), ""]
         for number, ((above, row), below) in enumerate(zip(pairwise(rows), rows[2:], strict=False)):
             if re.search(r"[^\s=\-_*~]", row):
-                cells = tuple((_LETTER_WIDTH * m.start(), " ".join(m[0].split())) for m in re.finditer(r"\S+(?: {1,3}\S+)*", row))
+                cells = tuple(
+                    (_LETTER_WIDTH * m.start(), " ".join(m[0].split()))
+                    for m in re.finditer(r"\S+(?: {1,3}\S+)*", row)
+                )
                 rule = re.fullmatch(r"\s*([=\-])\1{2,}\s*", below)
                 size = 10 if not rule else 14 if rule[1] == "=" else 12
-                lines.append(Line(cells, page, _LINE_HEIGHT * number, size, bool(rule), not re.search(r"\w", above)))
+                lines.append(
+                    Line(
+                        cells,
+                        page,
+                        _LINE_HEIGHT * number,
+                        size,
+                        bool(rule),
+                        not re.search(r"\w", above),
+                    )
+                )
     return lines
 
 
 def _without_margins(lines: list[Line], wording: Wording) -> list[Line]:
     """A running line comes again, but for its digits, at the same edge of many pages."""
-    pages = [sorted(own, key=lambda line: line.top) for _, own in groupby(lines, lambda line: line.page)]
+    pages = [
+        sorted(own, key=lambda line: line.top) for _, own in groupby(lines, lambda line: line.page)
+    ]
     places = defaultdict(list)
     for own in pages:
-        edges = [("top", line) for line in own[:_TOP_LINES]] + [("bottom", line) for line in own[-_BOTTOM_LINES:]]
+        edges = [("top", line) for line in own[:_TOP_LINES]] + [
+            ("bottom", line) for line in own[-_BOTTOM_LINES:]
+        ]
         for edge, line in edges:
             is_content = (
                 wording.notice.match(line.text)
                 or bare(line.text) != line.text
                 or (wording.number.match(line.text) and wording.command.search(line.text))
-                or plain_words(line.text) in (*wording.phase_word, *wording.covers_phrase, *wording.setup_heading, *wording.closing_phrase)
+                or plain_words(line.text)
+                in (
+                    *wording.phase_word,
+                    *wording.covers_phrase,
+                    *wording.setup_heading,
+                    *wording.closing_phrase,
+                )
             )
             if not is_content:
                 places[edge, "".join(sorted(re.findall(r"[^\W\d]+", line.text)))].append(line)
@@ -79,5 +105,11 @@ def _without_margins(lines: list[Line], wording: Wording) -> list[Line]:
     }
     if len(pages) > 1:
         outermost = (line for own in pages for line in (own[0], own[-1]))
-        running |= {id(line) for line in outermost if line.is_apart and _PAGE_NUMBER.fullmatch(line.text) and not wording.chapter.search(line.text)}
+        running |= {
+            id(line)
+            for line in outermost
+            if line.is_apart
+            and _PAGE_NUMBER.fullmatch(line.text)
+            and not wording.chapter.search(line.text)
+        }
     return [line for line in lines if id(line) not in running]

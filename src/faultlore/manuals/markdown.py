@@ -28,7 +28,9 @@ def read_markdown(text: str) -> list[Line]:
             case "list_item_open":
                 label = "•"
                 if (count := counts[-1]) is not None:
-                    label = f"{chr(ord('a') + (count - 1) % 26)}." if any(counts[:-1]) else f"{count}."
+                    label = (
+                        f"{chr(ord('a') + (count - 1) % 26)}." if any(counts[:-1]) else f"{count}."
+                    )
                     counts[-1] = count + 1
             case "tr_close" if row and row[0].rstrip(".").isdecimal():  # a table of steps
                 lines.append(Line(((0, f"{row[0].rstrip('.')}. {' '.join(row[1:])}"),), level=0))
@@ -38,12 +40,21 @@ def read_markdown(text: str) -> list[Line]:
                 row.append(_words(token))
             case "inline" if words := _words(token):
                 level = int(before.tag[1]) if before.type == "heading_open" else 0
-                parts = [child.type for child in token.children or () if child.content or child.markup]
+                parts = [
+                    child.type for child in token.children or () if child.content or child.markup
+                ]
                 is_bold = parts == ["strong_open", "text", "strong_close"] and not label
                 left = _INDENT * (len(counts) - (label not in ("", "•")))
                 for number, part in enumerate(f"{label} {words}".strip().split("\n")):
                     cells = ((left + _INDENT * bool(number and label), part),)
-                    lines.append(Line(cells, is_bold=is_bold, is_apart=not number, level=None if is_bold else level))
+                    lines.append(
+                        Line(
+                            cells,
+                            is_bold=is_bold,
+                            is_apart=not number,
+                            level=None if is_bold else level,
+                        )
+                    )
                 label = ""
     return lines
 

@@ -34,14 +34,18 @@ def setup_lists(lines: Sequence[Line], wording: Wording) -> tuple[list[str], lis
     """The tools and the parts in the block that prepares for a job; it may have two columns."""
     tools: list[str] = []
     parts: list[str] = []
-    lists = dict.fromkeys(wording.tools_heading, tools) | dict.fromkeys(wording.parts_heading, parts)
+    lists = dict.fromkeys(wording.tools_heading, tools) | dict.fromkeys(
+        wording.parts_heading, parts
+    )
     columns: dict[float, list[str]] = {}
     for left, text in (cell for line in lines for cell in line.cells):
         label, *rest = re.split("[:：]", text, maxsplit=1)
         column = next((edge for edge in columns if abs(edge - left) < _COLUMN), left)
         if plain_words(label) in (*lists, *wording.setup_heading):
             columns[column] = lists.get(plain_words(label), [])
-            columns[column] += filter(None, map(str.strip, re.split("[,;，、；]", "".join(rest).rstrip(".。"))))
+            columns[column] += filter(
+                None, map(str.strip, re.split("[,;，、；]", "".join(rest).rstrip(".。")))
+            )
         elif (own := columns.get(column)) is not None:
             is_unclosed = bool(own) and own[-1].count("(") > own[-1].count(")")
             if own and (is_unclosed or text[0].islower() or text.startswith(("(", "P/N"))):
@@ -55,7 +59,9 @@ def _name_before(text: str, wording: Wording) -> str:
     clause = re.split(r"[,;:()]|(?<!\bno)\. ", text)[-1].split()
     if clause and clause[0].lower() in wording.action_verb and len(clause) > 1:
         del clause[0]
-    words = list(takewhile(lambda word: word.lower() not in wording.stop_word, reversed(clause)))[::-1]
+    words = list(takewhile(lambda word: word.lower() not in wording.stop_word, reversed(clause)))[
+        ::-1
+    ]
     follows_and = len(words) > 1 and clause[-len(words) - 1 :][0].lower() in ("and", "then", "to")
     if follows_and and words[0].lower() in wording.action_verb and len(words) > 2:
         del words[0]

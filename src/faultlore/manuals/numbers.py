@@ -34,7 +34,9 @@ class OpenStep(NamedTuple):
     line: Line
 
 
-def step_number(line: Line, step: OpenStep | None, wording: Wording, *, is_mid_sentence: bool) -> Numbered | None:
+def step_number(
+    line: Line, step: OpenStep | None, wording: Wording, *, is_mid_sentence: bool
+) -> Numbered | None:
     """The step that the line starts, if it starts one and not a sub-step."""
     if line.level:
         return None
@@ -47,7 +49,13 @@ def step_number(line: Line, step: OpenStep | None, wording: Wording, *, is_mid_s
         if step and found.style == step.style and is_next and not is_deeper:
             return found
     for found in readings:
-        is_inside = step and step.style != LETTER and found.style != "step" and _ALIGNED < indent and (is_same_page or found.style != step.style)
+        is_inside = (
+            step
+            and step.style != LETTER
+            and found.style != "step"
+            and indent > _ALIGNED
+            and (is_same_page or found.style != step.style)
+        )
         is_continuation = is_mid_sentence and (found.number > 1 or found.text[:1].islower())
         is_stray = found.style == LETTER and found.number > 1 and line.text[0] in "il"
         if not (is_inside or is_continuation or is_stray):
@@ -67,7 +75,11 @@ def _readings(line: Line, expected: int, wording: Wording, is_mid_sentence: bool
         if number == expected or not is_doubtful:
             readings.append(Numbered(style, number, found["text"]))
     # Some manuals print no stop after the number, and a scanner may read a stop as a nought.
-    elif (bare := re.match(rf"{expected}[0Oo]? ([A-Z].*)", line.text)) and not is_mid_sentence and wording.command.match(bare[1]):
+    elif (
+        (bare := re.match(rf"{expected}[0Oo]? ([A-Z].*)", line.text))
+        and not is_mid_sentence
+        and wording.command.match(bare[1])
+    ):
         readings.append(Numbered(".", expected, bare[1]))
     return readings
 

@@ -60,7 +60,9 @@ def _lines(page: Any, number: int) -> Iterator[Line]:
         else:
             rows.append([run])
     above = None
-    for row in _in_columns([sorted(row, key=lambda run: run.left) for row in rows], page.get_width()):
+    for row in _in_columns(
+        [sorted(row, key=lambda run: run.left) for row in rows], page.get_width()
+    ):
         cells = [replace(row[0])]
         for run in row[1:]:
             if (gap := run.left - cells[-1].right) > _WIDE_GAP * run.size:
@@ -93,7 +95,9 @@ def _runs(page: Any) -> Iterator[_Run]:
     font = ctypes.create_string_buffer(128)
     run = None
     for index in range(text.count_chars()):
-        letter = chr(raw.FPDFText_GetUnicode(text, index)).replace("\x02", "-").replace("\ufffe", "-")
+        letter = (
+            chr(raw.FPDFText_GetUnicode(text, index)).replace("\x02", "-").replace("\ufffe", "-")
+        )
         if letter.isspace() or not letter.isprintable():
             if run:
                 run.text += " " if letter.isspace() else "•"  # symbol fonts draw bullets so
@@ -101,7 +105,11 @@ def _runs(page: Any) -> Iterator[_Run]:
         raw.FPDFText_GetCharOrigin(text, index, x, y)
         raw.FPDFText_GetLooseCharBox(text, index, box)
         base = height - y.value
-        if run and abs(base - run.base) < 0.4 * run.size and -run.size < x.value - run.right < run.size:
+        if (
+            run
+            and abs(base - run.base) < 0.4 * run.size
+            and -run.size < x.value - run.right < run.size
+        ):
             run.text += letter
             run.right = box.right
             if not (run.is_bold and run.text[-2].isspace()):
@@ -128,7 +136,9 @@ def _in_columns(rows: list[list[_Run]], width: float) -> Iterator[list[_Run]]:
         return any(run.left < gutter < run.right for run in row)
 
     gutters = [width * share / 100 for share in range(42, 59)]
-    gutter = min(gutters, key=lambda at: (sum(crosses(row, at) for row in rows), abs(at - width / 2)))
+    gutter = min(
+        gutters, key=lambda at: (sum(crosses(row, at) for row in rows), abs(at - width / 2))
+    )
     for is_wide, group in groupby(rows, key=lambda row: crosses(row, gutter)):
         band = list(group)
         sides = [

@@ -15,7 +15,6 @@ from faultlore.rdf.identity import normal_form
 __all__ = ["Job", "Notice", "Passage", "Procedure", "Step", "find_procedures"]
 
 
-
 _OPENING = 120  # letters, within which a step says what to do
 
 
@@ -61,7 +60,9 @@ class Procedure:
 
     def to_json(self) -> dict[str, Any]:
         """The line that `extract` prints."""
-        steps = [vars(step) | {"notices": [n._asdict() for n in step.notices]} for step in self.steps]
+        steps = [
+            vars(step) | {"notices": [n._asdict() for n in step.notices]} for step in self.steps
+        ]
         return {
             "job": self.job.title,
             "unit": self.unit,
@@ -125,7 +126,10 @@ class _Finder:
             case "notice" if block.text:
                 self._notices.append(Notice(block.label, block.text))
             case "covers" if owner:
-                listed = [*owner.tasks, *(task for line in block.lines for task in lettered_tasks(line))]
+                listed = [
+                    *owner.tasks,
+                    *(task for line in block.lines for task in lettered_tasks(line)),
+                ]
                 owner.tasks = sorted(listed, key=lambda task: (len(task.split()[0]), task))
                 owner.has_setup = True
             case "setup" if owner:
@@ -135,9 +139,19 @@ class _Finder:
                 owner.has_setup = True
             case "end":
                 self.close()
-            case "paragraph" if not self._open or block.lines[0].level == 0 or len(block.text) > _OPENING:
-                is_task = not self._open and any(h.block.rank[0] == TASK or plain_words(bare(h.block.text)) in self._wording.phase_word for h in self._headings[-1:])
-                self.found.append(Passage(block.text, block.lines[0].page, *self._place(), [*self._notices], is_task))
+            case "paragraph" if (
+                not self._open or block.lines[0].level == 0 or len(block.text) > _OPENING
+            ):
+                is_task = not self._open and any(
+                    h.block.rank[0] == TASK
+                    or plain_words(bare(h.block.text)) in self._wording.phase_word
+                    for h in self._headings[-1:]
+                )
+                self.found.append(
+                    Passage(
+                        block.text, block.lines[0].page, *self._place(), [*self._notices], is_task
+                    )
+                )
 
     def close(self) -> None:
         """End the procedure; a notice after its last step belongs to that step."""
@@ -161,8 +175,16 @@ class _Finder:
     def _step(self, block: Block) -> None:
         step = Step(block.text, block.lines[0].page, block.number)
         # A figure's caption looks like a heading, but the numbers go on after it.
-        is_unmarked = all(h.block.lines[0].level is None and h.block.rank[0] not in (JOB, TASK) for h in self._headings[-1:])
-        if not self._open and self._ended and is_unmarked and self._ended[0].steps[-1].number == block.number - 1:
+        is_unmarked = all(
+            h.block.lines[0].level is None and h.block.rank[0] not in (JOB, TASK)
+            for h in self._headings[-1:]
+        )
+        if (
+            not self._open
+            and self._ended
+            and is_unmarked
+            and self._ended[0].steps[-1].number == block.number - 1
+        ):
             self._open, self._headings = self._ended
         if self._open and block.number <= (self._open.steps[-1].number or 0):
             self._open = None
@@ -184,7 +206,11 @@ class _Finder:
         unit = None if inner is owner else inner.job.title
         if takes_task and owner.tasks:
             # The heading of a task is often a picture, but the job has listed its tasks in order.
-            listed = [t for t in owner.tasks if unit and (t[:2] == unit[:2] or plain_words(bare(t)) == plain_words(unit))]
+            listed = [
+                t
+                for t in owner.tasks
+                if unit and (t[:2] == unit[:2] or plain_words(bare(t)) == plain_words(unit))
+            ]
             if inner in self._used or inner.block.rank[0] != TASK:
                 unit = owner.tasks.pop(0)
             elif listed:
@@ -198,7 +224,9 @@ def _is_same(one: Block, other: Block) -> bool:
         return False
     first, second = (re.sub(r"\W", "", normal_form(block.text)) for block in (one, other))
     numbers = {block.text.removesuffix(bare(block.text)).strip(" .,") for block in (one, other)}
-    return first == second or (one.rank == other.rank == (JOB, 0) and len(numbers) == 1 and "" not in numbers)
+    return first == second or (
+        one.rank == other.rank == (JOB, 0) and len(numbers) == 1 and "" not in numbers
+    )
 
 
 def _is_work(procedure: Procedure, wording: Wording) -> bool:
@@ -210,5 +238,8 @@ def _is_work(procedure: Procedure, wording: Wording) -> bool:
     commands = sum(bool(wording.command.search(text[:_OPENING])) for text in worded)
     if procedure.is_lettered or count == 1:
         return 2 * commands > count and (count > 1 or procedure.steps[0].number == 1)
-    told = sum(bool(wording.action.search(text)) and text.endswith(".") and len(text) < 2 * _OPENING for text in worded)
+    told = sum(
+        bool(wording.action.search(text)) and text.endswith(".") and len(text) < 2 * _OPENING
+        for text in worded
+    )
     return 3 * commands >= count or 3 * told > 2 * count

@@ -9,7 +9,9 @@ from faultlore.text.annotated import Annotated
 
 __all__ = ["may_tell_steps", "told_procedures"]
 
-_OPERATION, _CONTAINS, _FIRST, _NEXT = map(local_name, (PROC.Operation, PROC.contains, PROC.firstStep, PROC.nextStep))
+_OPERATION, _CONTAINS, _FIRST, _NEXT = map(
+    local_name, (PROC.Operation, PROC.contains, PROC.firstStep, PROC.nextStep)
+)
 _SHORTEST = 12  # letters
 
 
@@ -18,7 +20,10 @@ def may_tell_steps(text: str, wording: Wording) -> bool:
     small = sum(letter.isalpha() and not letter.isupper() for letter in text)
     if small < max(_SHORTEST, len(text) / 2):
         return False
-    return bool(wording.command.search(text) or (wording.sequence.search(text) and wording.action.search(text)))
+    return bool(
+        wording.command.search(text)
+        or (wording.sequence.search(text) and wording.action.search(text))
+    )
 
 
 def told_procedures(passage: Passage, record: Annotated, model: str) -> Iterator[Procedure]:
@@ -42,9 +47,20 @@ def told_procedures(passage: Passage, record: Annotated, model: str) -> Iterator
         if len(chain) > 1 or passage.is_task:
             steps = [Step(phrase(step), passage.page) for step in chain]
             steps[0].notices = [] if number else passage.notices
-            title = next((job for one, job in jobs.items() if unit is not None and phrase(one).casefold() == phrase(unit).casefold()), None)
+            title = next(
+                (
+                    job
+                    for one, job in jobs.items()
+                    if unit is not None and phrase(one).casefold() == phrase(unit).casefold()
+                ),
+                None,
+            )
             job = named[title] if title else passage.job
-            name = passage.unit or job.title if unit is None or (passage.is_task and len(groups) == 1) else phrase(unit)
+            name = (
+                passage.unit or job.title
+                if unit is None or (passage.is_task and len(groups) == 1)
+                else phrase(unit)
+            )
             yield Procedure(job, name, steps, model)
 
 

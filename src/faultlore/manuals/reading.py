@@ -1,6 +1,5 @@
 """Reads a manual's procedures, numbered or told in prose."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -29,9 +28,13 @@ class ManualReader:
     cache: Path | None = field(default=None, repr=False)
 
     @classmethod
-    def of(cls, graph: Graph, root: Path, model: Path | None = None, cache: Path | None = None) -> Self:
+    def of(
+        cls, graph: Graph, root: Path, model: Path | None = None, cache: Path | None = None
+    ) -> Self:
         """With the taggers in use, or with this one."""
-        return cls(read_wording(graph), read_schema(graph, KIND), taggers(graph, root, KIND, model), cache)
+        return cls(
+            read_wording(graph), read_schema(graph, KIND), taggers(graph, root, KIND, model), cache
+        )
 
     def read(self, path: Path, encoding: str | None = None) -> list[Procedure]:
         """All procedures in the order of the document, with their parts and tools."""
@@ -51,10 +54,18 @@ class ManualReader:
             record, model = next(tagged)
             for told in told_procedures(one, record, model.identity):
                 last = found[-1] if found else None
-                if last and last.model and one.is_task and (last.job, last.unit) == (told.job, told.unit):
+                if (
+                    last
+                    and last.model
+                    and one.is_task
+                    and (last.job, last.unit) == (told.job, told.unit)
+                ):
                     last.steps += told.steps
                 else:
                     found.append(told)
         for step in (step for procedure in found for step in procedure.steps):
-            step.parts, step.tools = parts_in(step.text, self.wording), tools_in(step.text, self.wording)
+            step.parts, step.tools = (
+                parts_in(step.text, self.wording),
+                tools_in(step.text, self.wording),
+            )
         return found

@@ -21,7 +21,10 @@ _BODY_TEXT = 9  # the outline level of what is no heading
 def read_word(data: bytes) -> list[Line]:
     """A line a paragraph, and a line a table row. Pages are as Word last laid them out."""
     try:
-        if sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+        if (
+            sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist())
+            > MAX_UNPACKED_BYTES
+        ):
             raise InputError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB; split it")
         return list(_Reader(docx.Document(io.BytesIO(data))).lines())
     except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
@@ -42,20 +45,34 @@ class _Reader:
             if block.tag.endswith("}p"):
                 yield from self._paragraph(Paragraph(block, self._document))
                 continue
-            own = [line for p in block.xpath("w:tc/w:p") for line in self._paragraph(Paragraph(p, self._document))]
+            own = [
+                line
+                for p in block.xpath("w:tc/w:p")
+                for line in self._paragraph(Paragraph(p, self._document))
+            ]
             if len(own) > 1 and own[0].text.rstrip(".").isdecimal():  # a table of steps
-                own[:2] = [Line(((0, f"{own[0].text.rstrip('.')}. {own[1].text}"),), self._page, level=0)]
+                own[:2] = [
+                    Line(((0, f"{own[0].text.rstrip('.')}. {own[1].text}"),), self._page, level=0)
+                ]
             yield from own
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Line]:
         outline = _inherited(paragraph, "w:pPr/w:outlineLvl/@w:val")
         level = int(outline) + 1 if outline and int(outline) < _BODY_TEXT else None
         label, depth = self._label(paragraph)
-        is_bold = all(run.bold for run in paragraph.runs if run.text.strip()) and bool(paragraph.runs)
+        is_bold = all(run.bold for run in paragraph.runs if run.text.strip()) and bool(
+            paragraph.runs
+        )
         for number, text in enumerate(filter(str.strip, paragraph.text.splitlines())):
             words = " ".join(f"{'' if number or level else label} {text}".split())
             marked = level or (0 if label else None)
-            yield Line(((_INDENT * depth, words),), self._page, is_bold=is_bold, is_apart=not number, level=marked)
+            yield Line(
+                ((_INDENT * depth, words),),
+                self._page,
+                is_bold=is_bold,
+                is_apart=not number,
+                level=marked,
+            )
 
     def _label(self, paragraph: Paragraph) -> tuple[str, int]:
         """What Word prints before the paragraph, and how deep in its list that is."""

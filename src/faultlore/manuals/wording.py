@@ -41,7 +41,9 @@ class Wording:
     @cached_property
     def notice(self) -> re.Pattern[str]:
         """A signal word, alone or before a colon or a dash, and what follows it."""
-        return re.compile(rf"\W*({_any(self.signal)})s?(?:\W*$|\s*[:：!\]]\W*|\s+[-–—]\s*)(.*)", re.I | re.S)
+        return re.compile(
+            rf"\W*({_any(self.signal)})s?(?:\W*$|\s*[:：!\]]\W*|\s+[-–—]\s*)(.*)", re.I | re.S
+        )
 
     @cached_property
     def command(self) -> re.Pattern[str]:
@@ -66,7 +68,9 @@ class Wording:
     def chapter(self) -> re.Pattern[str]:
         """A heading that starts or ends with a chapter word."""
         words = _any(self.chapter_word)
-        return re.compile(rf"^(?:{words})(?: [\dIVXA-H]+\b|$)|(?:{words})$|^第.{{1,3}}(?:{words})", re.I)
+        return re.compile(
+            rf"^(?:{words})(?: [\dIVXA-H]+\b|$)|(?:{words})$|^第.{{1,3}}(?:{words})", re.I
+        )
 
     @cached_property
     def caption(self) -> re.Pattern[str]:

@@ -17,7 +17,12 @@ class Place(NamedTuple):
     page: int | None = None
 
     def __str__(self) -> str:
-        parts = (self.source, self.sheet and f"sheet {self.sheet}", self.row and f"row {self.row}", self.page and f"page {self.page}")
+        parts = (
+            self.source,
+            self.sheet and f"sheet {self.sheet}",
+            self.row and f"row {self.row}",
+            self.page and f"page {self.page}",
+        )
         return " ".join(str(part) for part in parts if part)
 
 

@@ -59,11 +59,16 @@ SWRLB = Namespace("http://www.w3.org/2003/11/swrlb#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 
 PREFIXES = {
+    "attribute": f"{BASE}data/attribute#",
+    "chronicle": f"{BASE}data/chronicle#",
     "cmp": f"{BASE}compressor#",
     "core": CORE.iri,
+    "event": f"{BASE}data/event#",
     "ext": EXTRACTION.iri,
+    "failure": f"{BASE}data/failure#",
     "fmea": FMEA.iri,
     "fn": f"{BASE}functions#",
+    "mfpo": f"{BASE}mfpo#",
     "modes": f"{BASE}failure-modes#",
     "proc": f"{BASE}procedures#",
     "wo": f"{BASE}work-orders#",
@@ -72,6 +77,7 @@ PREFIXES = {
     "rdf": RDF.iri,
     "rdfs": RDFS.iri,
     "sh": SH.iri,
+    "since": f"{BASE}data/since#",
     "skos": SKOS.iri,
     "swrl": SWRL.iri,
     "swrlb": SWRLB.iri,

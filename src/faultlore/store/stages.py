@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 from filelock import BaseFileLock
 
@@ -36,12 +37,20 @@ class Artifact:
 
     def save(self, triples: Triples, **notes: Any) -> None:
         """Write the stage's graph, and anything else that it found as JSON."""
-        pq.write_table(triples, self.folder / "triples.parquet", write_statistics=False)
+        self.save_table("triples", triples)
         (self.folder / "notes.json").write_text(json.dumps(notes))
 
     def triples(self) -> Triples:
         """The graph that was saved."""
-        return pq.ParquetFile(self.folder / "triples.parquet").read()
+        return self.table("triples")
+
+    def save_table(self, name: str, table: pa.Table) -> None:
+        """Keep a table beside the graph."""
+        pq.write_table(table, self.folder / f"{name}.parquet", write_statistics=False)
+
+    def table(self, name: str) -> pa.Table:
+        """A table that was kept."""
+        return pq.ParquetFile(self.folder / f"{name}.parquet").read()
 
     def count(self) -> int:
         """The size of that graph."""

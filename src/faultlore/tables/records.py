@@ -17,6 +17,7 @@ from faultlore.tables.roles import ColumnRole
 from faultlore.tables.table import ReadOptions, SetAside, TableFile
 
 __all__ = [
+    "DATE_FIX",
     "Records",
     "as_frame",
     "convert",

@@ -31,7 +31,12 @@ def bigrams(text: str) -> set[str]:
 def grams(text: str) -> list[str]:
     """Words, pairs of words, and the runs of letters that outlast an ending or a misspelling."""
     own = words(text)
-    runs = (f" {word} "[at : at + _GRAM] for word in own if len(word) > 2 for at in range(len(word) + 3 - _GRAM))
+    runs = (
+        f" {word} "[at : at + _GRAM]
+        for word in own
+        if len(word) > 2
+        for at in range(len(word) + 3 - _GRAM)
+    )
     return [*own, *map("|".join, pairwise(own)), *runs]
 
 
@@ -49,7 +54,9 @@ def counted(rows: Iterable[Iterable[str]], columns: dict[str, int]) -> Any:
 class Index:
     """Cosines between a query and many texts, with rare features weighing more."""
 
-    def __init__(self, texts: Sequence[str], features: Callable[[str], Iterable[str]] = grams) -> None:
+    def __init__(
+        self, texts: Sequence[str], features: Callable[[str], Iterable[str]] = grams
+    ) -> None:
         self._features = features
         self._columns: dict[str, int] = {}
         present = counted((set(features(text)) for text in texts), self._columns)

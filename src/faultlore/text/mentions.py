@@ -26,7 +26,9 @@ def add_mentions(
     ]
     flat = [mention for own in mentions for mention in own]
     entities = [(record, entity) for record in records for entity in record.entities]
-    out.add([o for o, own in zip(owners, mentions, strict=True) for _ in own], EXTRACTION.mentions, flat)
+    out.add(
+        [o for o, own in zip(owners, mentions, strict=True) for _ in own], EXTRACTION.mentions, flat
+    )
     out.add(flat, RDF.type, [classes[entity.type] for _, entity in entities])
     out.add(flat, RDFS.label, [literal(record.phrase(entity)) for record, entity in entities])
     out.add(flat, EXTRACTION.start, [literal(entity.start) for _, entity in entities])

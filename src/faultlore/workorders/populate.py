@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from faultlore.rdf.identity import individual, item_term, normal_form
-from faultlore.rdf.terms import CORE, EXTRACTION, RDF, RDFS, XSD, literal, local_name
+from faultlore.rdf.identity import individual, item_term
+from faultlore.rdf.terms import CORE, EXTRACTION, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat
 from faultlore.text.mentions import add_mentions, confidence
 from faultlore.workorders.extraction import Extracted, Extractor

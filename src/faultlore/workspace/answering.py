@@ -22,7 +22,9 @@ def ask(snapshot: Snapshot, question: str) -> questions.Answer:
     """It runs the ontology's queries on the index."""
     terms = _terms(snapshot, question)
     graph = snapshot.knowledge.graph
-    return questions.ask(question, graph, terms, lambda query: to_texts(snapshot.index.query(query)))
+    return questions.ask(
+        question, graph, terms, lambda query: to_texts(snapshot.index.query(query))
+    )
 
 
 def _terms(snapshot: Snapshot, text: str) -> Terms:

@@ -32,7 +32,9 @@ def extract(
         reader = ManualReader.of(known.graph, known.root, model)
         return (each.to_json() for each in reader.read(Path(file), options.get("encoding")))
     if kind not in ("work-orders", "fault-logs"):
-        raise InputError(f"nothing is extracted from {kind!r}; use work-orders, fault-logs or manual")
+        raise InputError(
+            f"nothing is extracted from {kind!r}; use work-orders, fault-logs or manual"
+        )
     roles = column_roles(known.graph, kind)
     read = read_texts(Path(file), roles, read_options(options))
     for row in read.set_aside:
@@ -43,11 +45,16 @@ def extract(
     return (line | {"row": row} for line, row in zip(found, rows, strict=True))
 
 
-def _lines(kind: str, texts: list[str], known: Knowledge, model: Path | None) -> Iterator[dict[str, Any]]:
+def _lines(
+    kind: str, texts: list[str], known: Knowledge, model: Path | None
+) -> Iterator[dict[str, Any]]:
     if kind == "fault-logs":
         from faultlore.faultlogs.reading import LogReader
 
-        return (record.to_json() for record, _ in LogReader.of(known.graph, known.root, model).read(texts))
+        return (
+            record.to_json()
+            for record, _ in LogReader.of(known.graph, known.root, model).read(texts)
+        )
     from faultlore.workorders.extraction import Extractor
     from faultlore.workorders.settings import read_settings
 

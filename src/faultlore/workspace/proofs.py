@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.rdf.expressions import worded
 from faultlore.rdf.terms import SH
 from faultlore.rdf.triples import Triples, matching
@@ -56,16 +57,28 @@ class SnapshotProofs:
         """Prove a finding by its id, a subject, property and object, or else the inconsistency."""
         if not names:
             return self._explainer.problems(self.snapshot.outcome)
+        if len(names) == 1 and (steps := self._prediction(names[0])):
+            return steps
         if len(names) == 1:
             found = [finding for finding in self.snapshot.findings if finding.id == names[0]]
             if not found:
-                raise InputError(f"no finding has the id {names[0]}; `faultlore check` lists them")
+                raise InputError(
+                    f"no finding or prediction has the id {names[0]}; `faultlore check` lists findings"
+                )
             return self._finding(found[0])
         try:
             triples = self._explainer.named(names)
         except InputError:
             triples = self._explainer.named(names, also=[self.snapshot.concluded])
         return self._facts(triples[:_MOST_FACTS], frozenset())
+
+    def _prediction(self, identity: str) -> list[Step]:
+        snapshot = self.snapshot
+        if not any(source.kind in LOG_KINDS for source in snapshot.sources):
+            return []
+        from faultlore.workspace.predicting import explain_prediction
+
+        return explain_prediction(snapshot, identity, self._explainer)
 
     def _finding(self, finding: Finding) -> list[Step]:
         violations = self.snapshot.outcome["violations"]

@@ -1,11 +1,11 @@
 """One state of a workspace, and the stages that lead from its sources to its answers."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.link.corrections import accept
 from faultlore.link.linking import Linking, read_linking
 from faultlore.ontology import distinct
@@ -17,8 +17,12 @@ from faultlore.store.stages import Artifact
 from faultlore.validate.findings import Finding, worst_first
 from faultlore.validate.graphs import finding_triples
 from faultlore.validate.shapes import Shapes
+from faultlore.workspace.kinds.base import source_term
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.sources import Sources
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["STAGES", "Snapshot"]
 
@@ -84,6 +88,21 @@ class Snapshot:
         """The SPARQL index."""
         return Index(self._stage("index").folder / "oxigraph", self.knowledge.prefixes)
 
+    @cached_property
+    def logs(self) -> "dict[str, pd.DataFrame]":
+        """The rows of each log of events, failures or readings, by the term of its source."""
+        return {
+            source_term(source.name): self.reader.graph(source).table("rows").to_pandas()
+            for source in self.sources
+            if source.kind in LOG_KINDS
+        }
+
+    def graphs_of(self, kind: str) -> list[Triples]:
+        """The graphs of a kind's sources, in the order that they were added."""
+        return [
+            self.reader.graph(source).triples() for source in self.sources if source.kind == kind
+        ]
+
     def stale(self) -> list[str]:
         """The stages that have no stored result, found without running any."""
         graphs = [self.reader.find(source) for source in self.sources]
@@ -103,7 +122,9 @@ class Snapshot:
 
     @cached_property
     def _linking(self) -> Linking:
-        return read_linking(self.knowledge.graph, self.knowledge.root, {source.kind for source in self.sources})
+        return read_linking(
+            self.knowledge.graph, self.knowledge.root, {source.kind for source in self.sources}
+        )
 
     @cached_property
     def _artifacts(self) -> dict[str, Artifact]:
@@ -134,10 +155,10 @@ class Snapshot:
         return None
 
     def _link(self, artifact: Artifact) -> None:
-        by_kind = defaultdict(list)
-        for source, graph in zip(self.sources, self._source_graphs, strict=True):
-            by_kind[source.kind].append(graph.triples())
-        artifact.save(self._linking.link(by_kind, self.reader.cache))
+        by_kind = {
+            kind: self.graphs_of(kind) for kind in dict.fromkeys(s.kind for s in self.sources)
+        }
+        artifact.save(self._linking.link(by_kind, self.logs, self.reader.cache))
 
     def _reason(self, artifact: Artifact) -> None:
         from faultlore.reason import reason

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from faultlore.errors import InputError
 from faultlore.rdf.identity import digest, individual
@@ -24,8 +23,6 @@ from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
 
 __all__ = ["Receipt", "Sources", "stage_of"]
-
-_RECORDS = "records.parquet"
 
 
 @dataclass(frozen=True)
@@ -129,7 +126,9 @@ class Sources:
                 read.content, term, self._settings(source), self.cache
             )
             if read.overlaps:
-                pq.write_table(read.records, artifact.folder / _RECORDS)
+                artifact.save_table("records", read.records)
+            if read.table is not None:
+                artifact.save_table("rows", read.table)
             artifact.save(
                 concat([_provenance(source, read), own]),
                 unit=read.unit,
@@ -155,7 +154,7 @@ class Sources:
 
     def _stored_records(self, source: Source) -> pa.Table | None:
         graph = self.find(source)
-        return pq.ParquetFile(graph.folder / _RECORDS).read() if graph else self._records(source)
+        return graph.table("records") if graph else self._records(source)
 
     def _read(self, source: Source) -> Reading[Any]:
         path = self.manifest.path(source)

@@ -7,14 +7,14 @@ from statistics import mode
 from typing import TYPE_CHECKING
 
 from faultlore.errors import InputError
+from faultlore.faultlogs.reading import LogReader
 from faultlore.text.annotated import Annotated
 from faultlore.text.corpora import read_corpus
 from faultlore.text.models import taggers
 from faultlore.text.scores import Score, tagging_scores
 from faultlore.text.tagger.choosing import ByLanguage, model_for
-from faultlore.workorders import vocabulary
-from faultlore.faultlogs.reading import LogReader
 from faultlore.text.tagger.schema import read_schema
+from faultlore.workorders import vocabulary
 from faultlore.workorders.evaluation import extraction_scores
 from faultlore.workorders.settings import read_settings
 from faultlore.workspace.knowledge import Knowledge

@@ -21,9 +21,11 @@ if TYPE_CHECKING:
 
     from faultlore.answer.advice import Diagnosis
     from faultlore.answer.questions import Answer
+    from faultlore.events.mining.mine import Mined, Mining
     from faultlore.fmea.audit import Audit
     from faultlore.workspace.codes import Codes, Discovery
     from faultlore.workspace.explanation import Step
+    from faultlore.workspace.predicting import Predictions
     from faultlore.workspace.reasoning import Engine, Reasoned
 
 __all__ = ["Workspace"]
@@ -187,8 +189,29 @@ class Workspace:
 
         return ask(self.snapshot(), question)
 
+    def mine(
+        self, mining: "Mining", report: Path | str | None = None, *, force: bool = False
+    ) -> "tuple[Mined, dict[str, str]]":
+        """Write rules/chronicles.ttl; returns the chronicles, and the labels of their terms."""
+        from faultlore.report.chronicles import write_chronicles
+        from faultlore.workspace.predicting import mine_rules
+
+        snapshot = self.snapshot()
+        with self._manifest.lock, writing(snapshot, report, force=force, suffix=".html"):
+            mined, labels = mine_rules(snapshot, mining, force=force)
+            if report:
+                write_chronicles(mined, labels, Path(report))
+        return mined, labels
+
+    def predict(self, since: str | None = None, engine: "Engine" = "duckdb") -> "Predictions":
+        """The open predictions, or all that were issued since an ISO 8601 time."""
+        from faultlore.events.durations import read_time
+        from faultlore.workspace.predicting import predict
+
+        return predict(self.snapshot(), read_time(since) if since else None, engine)
+
     def explain(self, *names: str) -> "list[Step]":
-        """Prove a finding by its id, a subject, property and object, or else the inconsistency."""
+        """Prove a finding or a prediction by its id, a triple, or else the inconsistency."""
         from faultlore.workspace.proofs import SnapshotProofs
 
         return SnapshotProofs(self.snapshot()).explain(names)

@@ -39,13 +39,20 @@ class Fusion:
         labels = Graph(where(where(data, "p", RDFS.label), "s", *items, *named["s"].to_pylist()))
         items = [item for item in dict.fromkeys(items) if labels.objects(item, RDFS.label)]
         spellings = Counter(
-            normal_form(plain(label)) for own in labels.by_subject(RDFS.label).values() for label in own[:1]
+            normal_form(plain(label))
+            for own in labels.by_subject(RDFS.label).values()
+            for label in own[:1]
         )
-        names = sorted(filter(None, spellings), key=lambda name: (-spellings[name], len(name), name))
+        names = sorted(
+            filter(None, spellings), key=lambda name: (-spellings[name], len(name), name)
+        )
         concepts = list(map(concept_of, names))
         numbers = {name: number for number, name in enumerate(names)}
         merges, separations = (
-            {term: {numbers[t] for t in map(normal_form, texts) if t in numbers} for term, texts in own.items()}
+            {
+                term: {numbers[t] for t in map(normal_form, texts) if t in numbers}
+                for term, texts in own.items()
+            }
             for own in (self.merges, self.separations)
         )
         firsts = fuse(names, self.terms, [*merges.values()], [*separations.values()], cache)
@@ -56,6 +63,8 @@ class Fusion:
         out.add(concepts, RDF.type, CORE.Concept)
         out.add(concepts, RDFS.label, list(map(literal, names)))
         out.add([concepts[n] for n in fused], NAMES.fusedInto, [concepts[firsts[n]] for n in fused])
-        out.add([concepts[firsts[n]] for n in fused], SKOS.altLabel, [literal(names[n]) for n in fused])
+        out.add(
+            [concepts[firsts[n]] for n in fused], SKOS.altLabel, [literal(names[n]) for n in fused]
+        )
         out.add([concept for concept, _ in decided], NAMES.decidedBy, [term for _, term in decided])
         return out.build()

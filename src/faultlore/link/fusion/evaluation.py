@@ -34,14 +34,21 @@ class FusionScore:
 
 def score_fusion(file: Path, name: str, group: str, terms: Terms) -> list[FusionScore]:
     """A table's names by their groups; those with no group, or a digit in it, are left out."""
-    roles = [ColumnRole("name", (name,), required=True), ColumnRole("group", (group,), required=True)]
+    roles = [
+        ColumnRole("name", (name,), required=True),
+        ColumnRole("group", (group,), required=True),
+    ]
     rows = [
         pair
         for table in read_tables(file, roles).tables
         for pair in zip(*(table.values(role.name).to_pylist() for role in roles), strict=True)
     ]
     known = {own: its for own, its in rows if own and its and words(own)}
-    tags = {its for own, its in known.items() if " " not in own and own[0].isalpha() and own[-1].isdecimal()}
+    tags = {
+        its
+        for own, its in known.items()
+        if " " not in own and own[0].isalpha() and own[-1].isdecimal()
+    }
     known = {own: its for own, its in known.items() if its not in tags}
     if not 1 < len(known) <= _MOST_NAMES:
         raise InputError(f"scoring needs 2 to {_MOST_NAMES:,} names with a group", file)
@@ -84,4 +91,10 @@ def _score(method: str, firsts: Sequence[int], truth: Sequence[str]) -> FusionSc
 
     right, merged, nodes = pairs(zip(firsts, truth, strict=True)), pairs(firsts), set(firsts)
     redundant = len(nodes) - len({truth[node] for node in nodes})
-    return FusionScore(method, right / merged if merged else 1, right / max(1, pairs(truth)), len(nodes), redundant / len(nodes))
+    return FusionScore(
+        method,
+        right / merged if merged else 1,
+        right / max(1, pairs(truth)),
+        len(nodes),
+        redundant / len(nodes),
+    )

@@ -94,13 +94,24 @@ def _near_pairs(
     pairs = []
     for block in shared:
         numbers = {term: number for number, term in block}
-        pairs += [(n, numbers[o]) for n, term in block for o in close.get(term, ()) if numbers.get(o, -1) > n]
+        pairs += [
+            (n, numbers[o])
+            for n, term in block
+            for o in close.get(term, ())
+            if numbers.get(o, -1) > n
+        ]
     if pairs:
         frequency = Counter(term for meaning in meanings for term in set(meaning.terms))
-        needed = sorted({term for pair in pairs for number in pair for term in meanings[number].terms})
-        by_term = dict(zip(needed, encoder.encode([spelled[term] for term in needed], cache), strict=True))
+        needed = sorted(
+            {term for pair in pairs for number in pair for term in meanings[number].terms}
+        )
+        by_term = dict(
+            zip(needed, encoder.encode([spelled[term] for term in needed], cache), strict=True)
+        )
         for pair in pairs:
-            one_vector, other_vector = (weighted_vector(meanings[n].terms, by_term, frequency, len(meanings)) for n in pair)
+            one_vector, other_vector = (
+                weighted_vector(meanings[n].terms, by_term, frequency, len(meanings)) for n in pair
+            )
             if one_vector @ other_vector >= THRESHOLD:
                 yield pair
 

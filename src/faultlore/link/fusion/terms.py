@@ -70,7 +70,9 @@ class Terms:
 
     def things_in(self, name: str) -> set[str]:
         """The objects that a name holds; in Chinese, every pair of characters may be one."""
-        return {f for f in self.features(name) if f in self.things or (len(f) > 1 and not f.isascii())}
+        return {
+            f for f in self.features(name) if f in self.things or (len(f) > 1 and not f.isascii())
+        }
 
     def are_siblings(self, one: str, other: str) -> bool:
         """Whether two terms rule each other out."""
@@ -80,8 +82,15 @@ class Terms:
     def things(self) -> frozenset[str]:
         """Words that name an object; each keeps its ending, since a bearing does not bear."""
         settings = self.settings
-        kinds = [kind for kind in settings.schema.types if settings.parts[kind.name] in ("item", "substance")]
-        names = [*(name for kind in kinds for name in (*kind.examples, *kind.names)), *settings.words.fluids]
+        kinds = [
+            kind
+            for kind in settings.schema.types
+            if settings.parts[kind.name] in ("item", "substance")
+        ]
+        names = [
+            *(name for kind in kinds for name in (*kind.examples, *kind.names)),
+            *settings.words.fluids,
+        ]
         return frozenset(_PLURAL.sub("", own[-1]) for name in names if (own := words(name)))
 
     def _key(self, word: str) -> str:

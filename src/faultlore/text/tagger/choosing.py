@@ -31,7 +31,9 @@ def model_for(texts: Sequence[str], models: Mapping[str, Model]) -> list[Model]:
 class ByLanguage:
     """A model loads when a text first needs it; a long run shows its progress."""
 
-    def __init__(self, models: Mapping[str, Model], schema: Schema, cache: Path | None = None) -> None:
+    def __init__(
+        self, models: Mapping[str, Model], schema: Schema, cache: Path | None = None
+    ) -> None:
         self._models = models
         self._taggings = {model: Tagging(model, schema, cache=cache) for model in models.values()}
         self.untrained = {kind.term for one in self._taggings.values() for kind in one.untrained}

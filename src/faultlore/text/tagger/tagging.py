@@ -32,7 +32,11 @@ class Tagging:
     """
 
     def __init__(
-        self, model: Model, schema: Schema, spell: Callable[[str], str] = str, cache: Path | None = None
+        self,
+        model: Model,
+        schema: Schema,
+        spell: Callable[[str], str] = str,
+        cache: Path | None = None,
     ) -> None:
         folder = self._folder = model.folder
         self._cache = cache and cache / "tags" / model.identity.split()[-1]

@@ -9,7 +9,17 @@ from faultlore.workspace.kinds.base import SourceKind
 __all__ = ["KINDS", "source_kind"]
 
 # Each is a module here with a `KIND`, imported only when a source of that kind is read.
-KINDS = ("fmea", "work-orders", "fault-logs", "manual", "rdf")
+KINDS = (
+    "fmea",
+    "work-orders",
+    "fault-logs",
+    "manual",
+    "events",
+    "failures",
+    "readings",
+    "assets",
+    "rdf",
+)
 
 
 def source_kind(name: str) -> SourceKind[Any, Any]:

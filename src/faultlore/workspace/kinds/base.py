@@ -55,6 +55,8 @@ class Reading(Generic[ContentT]):
     """More for the receipt, such as the encoding."""
     overlaps: bool = False
     """Whether a record of another file of this kind, with the same key, is the same record."""
+    table: pa.Table | None = None
+    """Rows that the link stage takes as they are."""
 
 
 class SourceKind(Protocol[SettingsT, ContentT]):

@@ -35,10 +35,14 @@ class _FaultLogs:
         graph = knowledge.graph
         return _Settings(Columns.of(graph, vocabulary.KIND), LogReader.of(graph, knowledge.root))
 
-    def read(self, path: Path, settings: _Settings, options: Mapping[str, Any]) -> Reading[pd.DataFrame]:
+    def read(
+        self, path: Path, settings: _Settings, options: Mapping[str, Any]
+    ) -> Reading[pd.DataFrame]:
         return settings.columns.read(path, options, "records")
 
-    def populate(self, content: pd.DataFrame, source: str, settings: _Settings, cache: Path) -> Triples:
+    def populate(
+        self, content: pd.DataFrame, source: str, settings: _Settings, cache: Path
+    ) -> Triples:
         return populate(content, source, settings.reader, cache)
 
 

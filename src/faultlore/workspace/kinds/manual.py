@@ -25,9 +25,13 @@ class _Manual:
         return {}
 
     def settings(self, knowledge: Knowledge, options: Mapping[str, Any]) -> ManualReader:
-        return ManualReader.of(knowledge.graph, knowledge.root, cache=knowledge.root / STORE / "cache")
+        return ManualReader.of(
+            knowledge.graph, knowledge.root, cache=knowledge.root / STORE / "cache"
+        )
 
-    def read(self, path: Path, settings: ManualReader, options: Mapping[str, Any]) -> Reading[list[Procedure]]:
+    def read(
+        self, path: Path, settings: ManualReader, options: Mapping[str, Any]
+    ) -> Reading[list[Procedure]]:
         procedures = settings.read(path, options.get("encoding"))
         steps = [step for procedure in procedures for step in procedure.steps]
         columns = {
@@ -43,7 +47,9 @@ class _Manual:
         shown = {name: f"{count:,}" for name, count in facts.items()}
         return Reading(procedures, pa.table(columns), "job and unit", "procedures", facts=shown)
 
-    def populate(self, content: list[Procedure], source: str, settings: ManualReader, cache: Path) -> Triples:
+    def populate(
+        self, content: list[Procedure], source: str, settings: ManualReader, cache: Path
+    ) -> Triples:
         return populate(content, source)
 
 

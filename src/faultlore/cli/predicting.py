@@ -1,0 +1,148 @@
+"""mine and predict."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from faultlore.cli import options
+from faultlore.cli.output import counted, note, print_json, print_table, say
+
+__all__ = ["evaluate_chronicles", "mine", "predict"]
+
+
+def mine(
+    context: typer.Context,
+    horizon: Annotated[str, typer.Option(help="How far ahead to warn, such as 24h or 7d.")],
+    lead: Annotated[
+        str | None, typer.Option(help="The least notice that is of use; a 24th of the horizon.")
+    ] = None,
+    until: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="Learn only before this, and back-test after."),
+    ] = None,
+    method: Annotated[
+        Literal["telling", "closed"],
+        typer.Option(
+            help="Those that tell failures from quiet periods, or all closed frequent ones."
+        ),
+    ] = "telling",
+    support: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The least share of a kind of failure.")
+    ] = None,
+    max_rules: Annotated[int, typer.Option(min=1, help="The most rules to keep.")] = 40,
+    max_events: Annotated[int, typer.Option(min=1, help="The most events in a telling one.")] = 4,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="The report; by default chronicles.html.")
+    ] = None,
+    force: options.Force = False,
+    format_: options.Format = "text",
+) -> None:
+    """Mine the chronicles that end in failures, back-test them, and write them as rules."""
+    from faultlore.events.durations import iso, read_duration, read_time
+    from faultlore.events.mining.chronicles import Window
+    from faultlore.events.mining.mine import Mining
+    from faultlore.events.rule_file import rule_names, sentence
+    from faultlore.report.chronicles import backtest_rows, verdict
+    from faultlore.workspace.predicting import RULE_FILE
+
+    ahead = read_duration(horizon)
+    window = Window(read_duration(lead) if lead else max(1, ahead // 24), ahead)
+    mining = Mining(
+        window, method, support, max_rules, max_events, read_time(until) if until else None
+    )
+    report = output or options.workspace_root(context) / "chronicles.html"
+    mined, labels = options.open_workspace(context).mine(mining, report, force=force)
+    named, tested = list(zip(rule_names(mined.rules), mined.rules, strict=True)), mined.backtest
+    if format_ == "json":
+        rules = [
+            {"name": name, "text": sentence(rule, labels), **vars(rule)}
+            | {
+                "chronicle": {
+                    "events": [labels[kind] for kind in rule.chronicle.kinds],
+                    "gaps": rule.chronicle.gaps,
+                }
+            }
+            | {"failure": labels[rule.chronicle.failure]}
+            for name, rule in named
+        ]
+        backtest = tested and asdict(tested) | {
+            "start": iso(tested.start),
+            "beats_baseline": tested.beats_baseline,
+        }
+        print_json({"rules": rules, "backtest": backtest, "verdict": verdict(tested)})
+    else:
+        rows = [
+            (
+                name,
+                f"{rule.accuracy:.2f}",
+                f"{rule.coverage:.2f}",
+                _level(rule.criticality),
+                sentence(rule, labels),
+            )
+            for name, rule in named
+        ]
+        if rows:
+            print_table(("rule", "accuracy", "coverage", "criticality", "chronicle"), rows)
+        else:
+            say("No chronicle tells these failures from quiet periods.")
+        say()
+        if tested:
+            header, *scores = backtest_rows(tested)
+            print_table(header, scores)
+        say(verdict(tested), bold=True)
+    note(f"Wrote {counted(len(named), 'rules')} to {RULE_FILE}, and {report}.")
+
+
+def predict(
+    context: typer.Context,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="List all issued since then, not the open ones."),
+    ] = None,
+    engine: Annotated[Literal["duckdb", "pellet"], typer.Option(help="The reasoner.")] = "duckdb",
+    format_: options.Format = "text",
+) -> None:
+    """List the failures that the rules predict."""
+    found = options.open_workspace(context).predict(since, engine)
+    if format_ == "json":
+        shown = [
+            {k: v for k, v in vars(one).items() if k != "completion"} for one in found.predictions
+        ]
+        print_json({"predictions": shown, "as_of": found.as_of})
+        return
+    rows = [
+        (p.id, p.asset, p.failure, p.issued, p.earliest, p.latest, _level(p.criticality), p.rule)
+        for p in found.predictions
+    ]
+    if rows:
+        print_table(
+            ("id", "asset", "failure", "issued", "earliest", "latest", "criticality", "rule"), rows
+        )
+    state = f"issued since {since}" if since else f"open at {found.as_of}, where the logs end"
+    say(
+        f"{counted(len(rows), 'predictions')} {state}."
+        + " `faultlore explain ID` shows why." * bool(rows)
+    )
+
+
+def evaluate_chronicles(
+    file: Annotated[
+        Path, typer.Argument(metavar="SEQUENCES", help="One of SPMF's sequence files.")
+    ],
+    format_: options.Format = "text",
+) -> None:
+    """Compute the chronicle paper's table 2: accuracy and coverage by support."""
+    from faultlore.events.table_two import Row, table_two
+
+    table = table_two(file)
+    if format_ == "json":
+        print_json({"rows": [row._asdict() for row in table]})
+    else:
+        print_table(Row._fields, [[cell and round(cell, 3) for cell in row] for row in table])
+
+
+def _level(criticality: dict[str, float]) -> str:
+    level = max(criticality, key=criticality.__getitem__)
+    return f"{level} ({criticality[level]:.2f})"

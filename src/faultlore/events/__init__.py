@@ -1,0 +1,1 @@
+"""Event logs: tables in; events, chronicles and predictions out."""

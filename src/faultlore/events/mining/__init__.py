@@ -1,0 +1,1 @@
+"""Finds the chronicles that end in a failure."""

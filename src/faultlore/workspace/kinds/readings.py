@@ -1,0 +1,7 @@
+"""Tables of readings as a kind of source."""
+
+from faultlore.workspace.kinds.events import Log
+
+__all__ = ["KIND"]
+
+KIND = Log("readings")
