@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from faultlore.rdf.terms import PREFIXES
+
 # Workers that each start a thread a core slow one another down many times over.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -59,3 +61,47 @@ def faultlore(capfd, monkeypatch, tmp_path):
         return Ran(ended.value.code or 0, *capfd.readouterr())
 
     return run
+
+
+class Site:
+    """A workspace in the current folder, driven through the command line."""
+
+    def __init__(self, run):
+        self.run = run
+        run("init", ".")
+
+    def json(self, *arguments):
+        ran = self.run(*arguments, "--format", "json")
+        assert ran.status == 0, ran.err
+        return ran.json
+
+    def add(self, kind, name, text, *options):
+        Path(name).write_text(text, "utf-8")
+        return self.json("add", kind, name, *options)["sources"][0]
+
+    def turtle(self, name, text):
+        prefixes = {"": "https://example.org/site#", **PREFIXES}
+        declared = "".join(f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in prefixes.items())
+        Path(name).write_text(declared + text, "utf-8")
+
+    def edit(self, name, old, new):
+        text = Path(name).read_text("utf-8")
+        assert old in text
+        Path(name).write_text(text.replace(old, new), "utf-8")
+
+    def findings(self, check=None):
+        ran = self.run("check", "--format", "json")
+        assert ran.status < 2, ran.err
+        return [finding for finding in ran.json["findings"] if check in (None, finding["check"])]
+
+    def select(self, query):
+        ran = self.run("query", query, "--format", "json")
+        assert ran.status == 0, ran.err
+        names = ran.json["head"]["vars"]
+        rows = ran.json["results"]["bindings"]
+        return [tuple(row[name]["value"] for name in names) for row in rows]
+
+
+@pytest.fixture
+def site(faultlore):
+    return Site(faultlore)

@@ -1,6 +1,6 @@
 """Times the reasoner beside its peers, after checking that their answers agree.
 
-python benchmarks/reasoning [rl] [small] [chronicles] [explain] [large]
+python -m benchmarks.reasoning [rl] [small] [chronicles] [explain] [large]
 
 It needs the extra `benchmarks`, and FAULTLORE_DATA for LUBM and IOF.
 """
@@ -12,11 +12,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
-import by_hand
-import graphs
-
+from benchmarks.reasoning import by_hand, graphs
+from benchmarks.timing import FAULTLORE, timed
 from faultlore.ontology import read
 from faultlore.rdf.terms import OWL, RDF, RDFS
 from faultlore.rdf.triples import rows, where
@@ -24,27 +22,9 @@ from faultlore.reason import reason
 from faultlore.workspace import Workspace, reason_files
 
 DATA = Path(os.environ["FAULTLORE_DATA"])
-OURS = [Path(sys.executable).with_name("faultlore")]
+OURS = [FAULTLORE]
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 Command = list[str | Path]
-
-# Linux counts the memory of a forking parent in its child's peak, so a small process forks.
-MEASURING = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)
-"""
-
-
-def timed(name: str, command: Command, note: str = "") -> None:
-    """Print a whole process's peak memory, and its time: the median of three, unless it is slow."""
-    runs: list[list[float]] = []
-    while len(runs) < 3 and not (runs and runs[0][0] > 15):
-        printed = subprocess.check_output([sys.executable, "-c", MEASURING, *command])
-        runs.append([*map(float, printed.split())])
-    seconds, megabytes = map(median, zip(*runs, strict=True))
-    print(f"  {name:22}{seconds:7.2f} s{megabytes:7.0f} MB  {note}", flush=True)
 
 
 def about_individuals(lines: list[str]) -> set[str]:

@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 
 import duckdb
-from graphs import chronicles
+
+from benchmarks.reasoning.graphs import chronicles
 
 
 def in_sql(events: Path) -> tuple[float, set[tuple[int, int]]]:

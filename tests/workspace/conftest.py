@@ -1,20 +1,8 @@
 import csv
+from functools import partial
 from pathlib import Path
 
 import pytest
-
-PREFIXES = """
-@prefix : <https://example.org/site#> .
-@prefix core: <https://w3id.org/faultlore/core#> .
-@prefix fmea: <https://w3id.org/faultlore/fmea#> .
-@prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> .
-@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-@prefix sh: <http://www.w3.org/ns/shacl#> .
-@prefix swrl: <http://www.w3.org/2003/11/swrl#> .
-@prefix swrlb: <http://www.w3.org/2003/11/swrlb#> .
-@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
-"""
 
 # Pinned by corrections, so that these tests judge the rules and shapes and not the model.
 CLASSES = {
@@ -39,64 +27,42 @@ SOUND_ROW = {
 }
 
 
-class Site:
-    """A workspace in the current folder, driven through the command line."""
+def pin_classes(site):
+    pairs = [(text, f"fmea:{name}") for name, texts in CLASSES.items() for text in texts]
+    site.turtle(
+        "ontologies/pinned.ttl",
+        "\n".join(
+            f':c{at} a owl:NamedIndividual ; core:forText "{text}" ; fmea:correctClass {kind} .'
+            for at, (text, kind) in enumerate(pairs)
+        ),
+    )
 
-    def __init__(self, run):
-        self.run = run
-        run("init", ".")
 
-    def turtle(self, name, text):
-        Path(name).write_text(PREFIXES + text, "utf-8")
+def sheet(site, name, *rows):
+    """Writes rows that differ from a sound one as given; a None in the first drops a column."""
+    rows = [SOUND_ROW | {key.replace("_", " "): v for key, v in row.items()} for row in rows]
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
+        headers = [header for header, value in rows[0].items() if value is not None]
+        writer = csv.DictWriter(file, headers, extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(rows)
+    return name
 
-    def edit(self, name, old, new):
-        text = Path(name).read_text("utf-8")
-        assert old in text
-        Path(name).write_text(text.replace(old, new), "utf-8")
 
-    def pin_classes(self):
-        pairs = [(text, f"fmea:{name}") for name, texts in CLASSES.items() for text in texts]
-        self.turtle(
-            "ontologies/pinned.ttl",
-            "\n".join(
-                f':c{at} a owl:NamedIndividual ; core:forText "{text}" ; fmea:correctClass {kind} .'
-                for at, (text, kind) in enumerate(pairs)
-            ),
-        )
-
-    def sheet(self, name, *rows):
-        """Writes rows that differ from a sound one as given; a None in the first drops a column."""
-        rows = [SOUND_ROW | {key.replace("_", " "): v for key, v in row.items()} for row in rows]
-        with Path(name).open("w", newline="", encoding="utf-8") as file:
-            headers = [header for header, value in rows[0].items() if value is not None]
-            writer = csv.DictWriter(file, headers, extrasaction="ignore")
-            writer.writeheader()
-            writer.writerows(rows)
-        return name
-
-    def audit(self, *rows, name="etch.csv"):
-        ran = self.run(
-            "audit", self.sheet(name, *rows), "--scheme", "semiconductor", "--format", "json"
-        )
-        assert ran.status < 2, ran.err
-        return ran.json
-
-    def findings(self, check=None):
-        ran = self.run("check", "--format", "json")
-        assert ran.status < 2, ran.err
-        return [finding for finding in ran.json["findings"] if check in (None, finding["check"])]
-
-    def select(self, query):
-        ran = self.run("query", query, "--format", "json")
-        assert ran.status == 0, ran.err
-        names = ran.json["head"]["vars"]
-        rows = ran.json["results"]["bindings"]
-        return [tuple(row[name]["value"] for name in names) for row in rows]
+def audit(site, *rows, name="etch.csv"):
+    ran = site.run(
+        "audit", site.sheet(name, *rows), "--scheme", "semiconductor", "--format", "json"
+    )
+    assert ran.status < 2, ran.err
+    return ran.json
 
 
 @pytest.fixture
-def site(faultlore):
-    return Site(faultlore)
+def site(site):
+    """The workspace, with helpers for FMEA sheets."""
+    for helper in (pin_classes, sheet, audit):
+        setattr(site, helper.__name__, partial(helper, site))
+    return site
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ class Diagnoser:
         return list(found.values())
 
     def ranked(self, like: Sequence[tuple[Case, float]], kind: str, most: int) -> list[Ranked]:
-        """The best `causes` or `solutions`; each takes its votes with it, so that the next differs."""
+        """The best `causes` or `solutions`; each uses up its votes, so that the next differs."""
         voters = [(case, likeness) for case, likeness in like if getattr(case, kind)][:_NEIGHBOURS]
         givers: dict[str, list[int]] = defaultdict(list)
         texts: dict[str, str] = {}

@@ -29,7 +29,7 @@ def diagnosis_scores(
     if not (cases and questions):
         raise InputError("both corpora need faults that have a cause or a solution")
     diagnoser, bm25 = Diagnoser(cases), _bm25(cases)
-    scores = {}
+    scores: dict[str, Score] = {}
     for kind in ("causes", "solutions"):
         common = Counter(said.text for case in cases for said in getattr(case, kind)).most_common(
             _TOP

@@ -53,7 +53,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Turn a plant's FMEAs and maintenance records into one OWL knowledge graph, and reason over it.
+    """Turn a plant's records into one OWL knowledge graph, and reason over it.
 
     Exit status: 0 fine, 1 findings or an inconsistent graph, 2 bad input or usage.
     """

@@ -90,9 +90,8 @@ def orders(
     shown = ["date", "asset", "text", "kind", "component", "failure_mode", "listed_code"]
     print_frame(table[shown][::-1] if format_ == "text" else table, format_, most)
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in table["kind"].value_counts().items())
-    note(
-        f"{counted(len(table), 'orders')} ({kinds}) report {counted(table['failure'].nunique(), 'failures')}."
-    )
+    failures = counted(table["failure"].nunique(), "failures")
+    note(f"{counted(len(table), 'orders')} ({kinds}) report {failures}.")
     if output:
         note(f"Wrote {output}; `faultlore correct {output}` takes your corrections back.")
 

@@ -56,7 +56,9 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
     """Print rows as JSON or CSV, or the first of them as a table."""
-    days = {name: frame[name].dt.strftime("%Y-%m-%d") for name in frame.select_dtypes("datetime")}
+    days = {
+        str(name): frame[name].dt.strftime("%Y-%m-%d") for name in frame.select_dtypes("datetime")
+    }
     frame = frame.assign(**days).astype(object).where(frame.notna(), None)
     if format_ == "json":
         print_json({"rows": frame.to_dict("records")})
@@ -66,7 +68,7 @@ def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
         sys.stdout.buffer.write(safe.to_csv(index=False, lineterminator="\n").encode())
     else:
         print_table(
-            [name.replace("_", " ") for name in frame], frame.head(most).to_numpy().tolist()
+            [str(name).replace("_", " ") for name in frame], frame.head(most).to_numpy().tolist()
         )
         if len(frame) > most:
             note(f"… and {len(frame) - most:,} more; see --top, or --format csv.")

@@ -45,7 +45,8 @@ def add(
         str,
         typer.Argument(
             metavar="KIND",
-            help="fmea, work-orders, fault-logs, manual, events, failures, readings, assets or rdf.",
+            help="fmea, work-orders, fault-logs, manual, events, failures, readings, assets "
+            "or rdf.",
         ),
     ],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],

@@ -24,7 +24,7 @@ def read_assets(
 ) -> tuple[pd.DataFrame, TableFile, list[SetAside]]:
     """A row an asset, indexed by its name; a column an attribute, holding literals or None."""
     file = read_tables(path, roles, options)
-    rows: dict[str, tuple[str, int, dict[str, str]]] = {}
+    rows: dict[str, tuple[str, int, dict[str, str | None]]] = {}
     set_aside = list(file.set_aside)
     for table in file.tables:
         columns = {}

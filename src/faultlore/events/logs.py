@@ -122,7 +122,10 @@ def _placed(
         raise InputError(error.cause, path) from None
     unread = np.flatnonzero(np.isnan(times)).tolist()
     if 2 * len(unread) > len(times):
-        cause = f'"{cells[unread[0]].as_py() or ""}" is not a time, nor is most of its column; write them as 2015-09-14 06:00, or name another with --column time=HEADER'
+        cause = (
+            f'"{cells[unread[0]].as_py() or ""}" is not a time, nor is most of its column; write '
+            "them as 2015-09-14 06:00, or name another column with --column time=HEADER"
+        )
         raise InputError(cause, path, f"row {table.rows[unread[0]]}")
     assets = table.values("asset").to_pandas() if "asset" in table.columns else _WHOLE_PLANT
     frame = pd.DataFrame(
@@ -167,7 +170,7 @@ def _events(kind: str, table: Table, log: LogOptions, path: Path) -> dict[str, A
 
 def _readings(table: Table, frame: pd.DataFrame, path: Path) -> pd.DataFrame:
     """A row for each number of each column that is mostly numbers."""
-    columns = []
+    columns: list[pd.DataFrame] = []
     for header, cells in other_columns(table).items():
         values = read_numbers(cells)
         if 2 * np.isfinite(values).sum() > len(cells) - cells.null_count:

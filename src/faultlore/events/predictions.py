@@ -51,7 +51,7 @@ def read_predictions(
         if asset and time:
             issued = int(plain(time))
             name = knowledge.text(failure, RDFS.label) or labels.label(failure)
-            times = (iso(issued + seconds) for seconds in (0, earliest, latest))
+            times = iso(issued), iso(issued + earliest), iso(issued + latest)
             identity = digest(asset, failure, issued)[:12]
             prediction = Prediction(
                 identity,

@@ -12,7 +12,7 @@ from faultlore.events.mining.chronicles import Chronicle, Condition
 from faultlore.events.mining.grading import Graded
 from faultlore.events.mining.mine import Mined
 from faultlore.events.populate import declarations
-from faultlore.events.vocabulary import ATTRIBUTE, CHRONICLE, EVENT, FAILURE, MFPO, SINCE
+from faultlore.events.vocabulary import ATTRIBUTE, CHRONICLE, FAILURE, MFPO, SINCE
 from faultlore.files import replacing
 from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import BASE, OWL, PREFIXES, RDF, RDFS, SWRL, SWRLB, literal, local_name

@@ -22,7 +22,7 @@ def is_sequence_file(path: Path) -> bool:
 
 
 def read_sequences(path: Path, encoding: str | None = None) -> pd.DataFrame:
-    """The rows of a log: each sequence is an asset, and an itemset with no time comes a second on."""
+    """A log's rows: each sequence is an asset, and an itemset with no time comes a second on."""
     rows = []
     with reading(path) as data:
         lines = enumerate(decode(data, encoding)[0].splitlines(), 1)

@@ -60,7 +60,7 @@ class LogReader:
         return [(Record(record, root_of).completed(), model) for record, model in tagged]
 
     def machine_model(self, text: str) -> str | None:
-        """The designation of a model, if the text has one; a pattern's first group, if it has any."""
+        """The designation of a model, if the text has one."""
         found = next(
             filter(None, (re.search(pattern, text) for pattern in self.model_patterns)), None
         )

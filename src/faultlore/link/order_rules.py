@@ -51,7 +51,8 @@ def read_rules(graph: Graph) -> OrderRules:
         **{normal_form(name): code for code in listed for name in (code.label, code.code)},
         **by_name(modes),
     }
-    by_key, by_text = {}, {}
+    by_key: dict[str, Correction] = {}
+    by_text: dict[str, Correction] = {}
     for term in graph.subjects(RDF.type, WO.OrderCorrection):
         kind, code = (
             normal_form(graph.text(term, p) or "") for p in (WO.correctKind, WO.correctCode)

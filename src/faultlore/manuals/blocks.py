@@ -72,7 +72,7 @@ class _Reader:
             wording,
             self._body_size,
             is_first=is_first,
-            step=self._step and self._step.lines[0],
+            step=self._step.lines[0] if self._step else None,
         )
         tasks = lettered_tasks(line) if rank else []
         if (notice := wording.notice.match(text)) and not text[0].islower():
@@ -153,9 +153,8 @@ class _Reader:
             and last.kind in ("step", "paragraph", "notice")
             and not (line.is_apart or _SENTENCE_END.search(last.text))
         )
-        open_step = self._step and OpenStep(
-            self._step.label, self._step.number, self._step.lines[0]
-        )
+        step = self._step
+        open_step = OpenStep(step.label, step.number, step.lines[0]) if step else None
         found = step_number(line, open_step, self._wording, is_mid_sentence=is_mid_sentence)
         return found and Block("step", found.text, [line], found.style, found.number)
 

@@ -16,7 +16,8 @@ def read_markdown(text: str) -> list[Line]:
     """A line a block, with the numbers that the rendered page would show."""
     lines: list[Line] = []
     counts: list[int | None] = []
-    label, row = "", []
+    row: list[str] = []
+    label = ""
     for before, token in pairwise([Token("", "", 0), *MarkdownIt().enable("table").parse(text)]):
         match token.type:
             case "ordered_list_open":

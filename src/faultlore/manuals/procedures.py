@@ -235,7 +235,10 @@ def _is_work(procedure: Procedure, wording: Wording) -> bool:
     texts = [step.text for step in procedure.steps if "..." not in step.text.replace(" ", "")]
     # "Inspect. To determine …" defines a word.
     worded = [text for text in texts if not re.match(r"[\w/]+\. +(?:To|The|An?|That) ", text)]
-    commands = sum(bool(wording.command.search(text[:_OPENING])) for text in worded)
+    commands = sum(
+        bool(wording.command.search(text[:_OPENING])) and not (text.isascii() and text.isalpha())
+        for text in worded
+    )
     if procedure.is_lettered or count == 1:
         return 2 * commands > count and (count > 1 or procedure.steps[0].number == 1)
     told = sum(

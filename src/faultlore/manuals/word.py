@@ -82,7 +82,8 @@ class _Reader:
         depth = int(_inherited(paragraph, "w:pPr/w:numPr/w:ilvl/@w:val") or 0)
         numbering = self._document.part.numbering_part.element
         own = f"w:num[@w:numId={int(instance)}]"
-        level = f"w:abstractNum[@w:abstractNumId=../{own}/w:abstractNumId/@w:val]/w:lvl[@w:ilvl={depth}]"
+        levels = f"w:abstractNum[@w:abstractNumId=../{own}/w:abstractNumId/@w:val]/w:lvl"
+        level = f"{levels}[@w:ilvl={depth}]"
         form = next(iter(numbering.xpath(f"{level}/w:numFmt/@w:val")), "decimal")
         start = int(next(iter(numbering.xpath(f"{level}/w:start/@w:val")), 1))
         counts = {at: n for at, n in self._counts.get(instance, {}).items() if at <= depth}

@@ -41,7 +41,8 @@ def read_costs(
             unsure[cell] = readings
     if unsure and not mark and len(marks) != 1:
         raise Ambiguous(next(iter(unsure)))
-    return found | {cell: own[mark or next(iter(marks))] for cell, own in unsure.items()}
+    chosen = mark or min(marks, default="")
+    return found | {cell: own[chosen] for cell, own in unsure.items()}
 
 
 def currencies(cells: Iterable[str]) -> list[str]:

@@ -36,7 +36,7 @@ def read_texts(path: Path, roles: Sequence[ColumnRole], options: ReadOptions) ->
     if suffix == ".txt" and 2 * sum("\t" in line.strip() for line in lines.values()) > len(lines):
         return read_tables(path, roles, options)  # a spreadsheet's "text, tab delimited"
     named = {role.name: role.name for role in roles} | dict(options.columns)
-    headers = [key for key in dict.fromkeys(k for record in records for k in record)]
+    headers = list(dict.fromkeys(key for record in records for key in record))
     for number, record in zip(lines, records, strict=True):
         if not isinstance(own := record.get(named["text"]), str):
             raise InputError(f'the record has no "{named["text"]}"', path, f"line {number}")

@@ -110,14 +110,14 @@ def convert(
     try:
         values = read(cells.unique())
     except Ambiguous as error:
-        row = frame["row"][cells.eq(error.args[0]).idxmax()]
+        row = frame["row"][cells.index[cells == error.args[0]]].iloc[0]
         cause = f'the {role} "{error.args[0]}" can be read in two ways; {fix}'
         raise InputError(cause, path, f"row {row}") from None
     unread = cells[~cells.isin(list(values))]
     if 2 * len(unread) > len(cells):
         cause = f'"{unread.iloc[0][:40]}" is not a {role}, nor is most of its column'
         remedy = f'choose another with --column {role}=HEADER, or none with --column "{role}="'
-        raise InputError(f"{cause}; {remedy}", path, f"row {frame['row'][unread.index[0]]}")
+        raise InputError(f"{cause}; {remedy}", path, f"row {frame['row'][unread.index].iloc[0]}")
     frame[role] = _objects([values.get(cell) for cell in frame[role].tolist()])
     return {at: f'"{cell[:40]}" is not a {role}' for at, cell in unread.items()}
 

@@ -30,7 +30,7 @@ class Coded(NamedTuple):
 
 
 def train_coder(labelled: Sequence[tuple[str, str]], encoder: str, folder: Path) -> None:
-    """Writes a model: the vectors of observations, for meaning and for spelling, each with its code."""
+    """Writes a model: each observation's vectors for meaning and for spelling, and its code."""
     texts, codes = zip(*labelled, strict=True)
     vectors = Encoder(encoder).encode(texts).astype(np.float16)
     folder.mkdir(parents=True, exist_ok=True)
@@ -81,7 +81,7 @@ class Coder:
 
     def __call__(self, texts: Sequence[str], among: Collection[str] | None = None) -> list[Coded]:
         """The likeliest code of each observation, of all or of those given."""
-        coded = []
+        coded: list[Coded] = []
         for start in range(0, len(texts), _AT_ONCE):
             some = texts[start : start + _AT_ONCE]
             vectors = self._encoder.encode(some, self._cache)

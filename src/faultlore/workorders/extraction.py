@@ -20,8 +20,9 @@ from faultlore.workorders.subject import Mentions
 __all__ = ["Extracted", "Extractor"]
 
 _AT_ONCE = 2000
-# Words that the tagger did not take for a fault count as one only if the coder is this sure.
-_SURE_OF_THE_REST = 0.5
+# How sure the coder must be of a fault's words, of those beside a vague word or that the tagger
+# left over, and of such leftovers in a text that already says what was done.
+_SURE, _SURER, _SUREST = 0.25, 0.5, 0.8
 _LONGEST_REST = 6  # words
 _NO_CODE = Coded(NO_MODE, 1.0)
 
@@ -65,6 +66,10 @@ class Extractor:
             settings.tagger, settings.schema, lambda name: settings.normaliser(name).text, cache
         )
         self._coding = Coding(settings, cache)
+        self._vague = {
+            name for mode in settings.modes if mode.code == NO_MODE for name in mode.names
+        }
+        self._examples = {text for mode in settings.modes for text in mode.examples}
         self._positions = {word for words in settings.words.positions for word in words.split()}
         self._idle = {*self._positions, *settings.words.fillers, *settings.words.numbering}
         numbering = "|".join(map(re.escape, settings.words.numbering))
@@ -85,12 +90,20 @@ class Extractor:
         observations = [self._observations(mentions) for mentions in tagged]
         codes = self._coding([one for some in observations for one in some])
         for text, mentions, observed in zip(normal, tagged, observations, strict=True):
-            yield self._extracted(text, mentions, {one: codes[one] for one in observed})
+            yield self._extracted(
+                text,
+                mentions,
+                {
+                    one: codes[one]
+                    for one, least in observed.items()
+                    if codes[one].confidence >= least
+                },
+            )
 
-    def _observations(self, mentions: Mentions) -> list[str]:
-        """The words of each fault; if there is none, those that nothing else accounts for."""
+    def _observations(self, mentions: Mentions) -> dict[str, float]:
+        """The words of each fault, or else those left over; and how sure their code must be."""
         if faults := mentions.of("fault"):
-            return [mentions.observation(fault) for fault in faults]
+            return dict(self._plainer(mentions.observation(fault)) for fault in faults)
         record = mentions.record
         rest = [
             word[0].lower()
@@ -98,14 +111,21 @@ class Extractor:
             if word[0].lower() not in self._idle
             and not any(entity.start <= word.start() < entity.end for entity in record.entities)
         ]
-        return [" ".join(rest)] if 0 < len(rest) <= _LONGEST_REST else []
+        least = _SUREST if mentions.of("renewal", "repair", "check", "work") else _SURER
+        return {" ".join(rest): least} if 0 < len(rest) <= _LONGEST_REST else {}
+
+    def _plainer(self, observation: str) -> tuple[str, float]:
+        """“Lube fault” says no more than “lube” does, but “earth fault” is a known example."""
+        *before, last = observation.split()
+        if before and last in self._vague and observation not in self._examples:
+            return " ".join(before), _SURER
+        return observation, _SURE
 
     def _extracted(
         self, text: Normalised, mentions: Mentions, codes: dict[str, Coded]
     ) -> Extracted:
         words, lower = self._settings.words, text.text.lower()
-        least = 0 if mentions.of("fault") else _SURE_OF_THE_REST
-        stated = [o for o, (code, sure) in codes.items() if code != NO_MODE and sure >= least]
+        stated = [o for o, (code, _) in codes.items() if code != NO_MODE]
         observation = stated[0] if stated else None
         tells = self._tells(mentions, lower, is_stated=bool(stated))
         code, sure = codes[observation] if observation and tells == "fault" else _NO_CODE

@@ -10,7 +10,7 @@ from faultlore.shipped import MODELS
 from faultlore.text.models import Model, taggers
 from faultlore.text.shorthand.lexicon import Lexicon
 from faultlore.text.shorthand.normaliser import Normaliser
-from faultlore.text.tagger.schema import Schema, read_schema
+from faultlore.text.tagger.schema import EntityType, Schema, read_schema
 from faultlore.workorders.conventions import TextWords, setting, text_words
 from faultlore.workorders.modes import Mode, read_modes
 from faultlore.workorders.vocabulary import KIND, WO
@@ -43,8 +43,9 @@ class Settings:
         general = {
             s: long for s, long in self.general_abbreviations.items() if s not in lexicon.forms
         }
-        names = [name.lower() for kind in (*self.schema.types, *self.modes) for name in kind.names]
-        examples = [one for kind in (*self.schema.types, *self.modes) for one in kind.examples]
+        kinds: list[EntityType | Mode] = [*self.schema.types, *self.modes]
+        names = [name.lower() for kind in kinds for name in kind.names]
+        examples = [one for kind in kinds for one in kind.examples]
         words = {word for text in (*names, *examples) for word in text.lower().split()}
         own = [name for name in names if " " not in name]
         return Normaliser(lexicon.knowing(words), general | self.abbreviations, own)

@@ -23,7 +23,7 @@ _CORRECTIONS = Path("ontologies", "corrections.ttl")
 
 
 def record_corrections(knowledge: Knowledge, workbook: Path) -> tuple[int, int]:
-    """Record all of the workbook's decisions or none; returns the counts of corrections and acceptances."""
+    """Record all of the workbook's decisions or none; counts corrections and acceptances."""
     orders, graph = read_order_entries(workbook), knowledge.graph
     decisions = read_corrections(workbook) if orders is None else Corrections([], [])
     statements = _order_statements(orders, graph, workbook) if orders else []

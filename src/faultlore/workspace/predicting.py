@@ -50,7 +50,8 @@ def mine_rules(
     file = knowledge.root / RULE_FILE
     if file.exists() and not force and not is_as_mined(file):
         raise InputError(
-            "has been edited; move what you want to keep to another file in rules/, and replace it with --force",
+            "has been edited; move what you want to keep to another file in rules/, and replace "
+            "this one with --force",
             file,
         )
     settings = EventSettings.of(knowledge.graph)

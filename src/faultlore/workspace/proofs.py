@@ -63,7 +63,7 @@ class SnapshotProofs:
             found = [finding for finding in self.snapshot.findings if finding.id == names[0]]
             if not found:
                 raise InputError(
-                    f"no finding or prediction has the id {names[0]}; `faultlore check` lists findings"
+                    f"no finding or prediction has the id {names[0]}; `faultlore check` lists them"
                 )
             return self._finding(found[0])
         try:

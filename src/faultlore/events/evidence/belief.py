@@ -18,7 +18,7 @@ def discount(masses: Masses, reliability: ArrayLike) -> Masses:
     rate = np.asarray(reliability, float)
     discounted = masses * rate[..., None]
     discounted[..., -1] += 1 - rate
-    return discounted
+    return np.asarray(discounted)
 
 
 def combine(one: Masses, other: Masses) -> Masses:
@@ -31,7 +31,7 @@ def combine(one: Masses, other: Masses) -> Masses:
 def pignistic(masses: Masses) -> Masses:
     """BetP: each subset's mass, shared evenly among its classes."""
     holds = members(masses.shape[-1].bit_length() - 1)[1:]
-    return _normalised(masses)[..., 1:] @ (holds / holds.sum(axis=1, keepdims=True))
+    return np.asarray(_normalised(masses)[..., 1:] @ (holds / holds.sum(axis=1, keepdims=True)))
 
 
 def _normalised(masses: Masses) -> Masses:

@@ -13,6 +13,7 @@ from faultlore.events.evidence.ecm import ECM, credal_masses
 __all__ = ["Scale", "cost_scale", "criticality", "time_scale"]
 
 _DELTA = 2.0  # standard deviations, so that no unit of time or money matters
+_QUARTILES = 1.349  # standard deviations apart, in a normal distribution
 _NARROW = 0.2  # of the horizon; delays that spread less are all alike
 _MOST_POINTS = 5000
 
@@ -74,15 +75,17 @@ def criticality(sources: Sequence[tuple[Scale, float]], reliability: float) -> M
 def _clustered(values: _Numbers) -> tuple[_Numbers, float] | None:
     """Three centres from low to high, found again without the outliers; and the spread."""
     values = np.sort(values)[:: len(values) // _MOST_POINTS + 1]
-    found = None
-    for _ in range(2):
-        if len(np.unique(values)) < len(LEVELS):
-            break
-        middle, spread = values.mean(), float(values.std())
-        standard = ((values - middle) / spread).round(9)[:, None]
-        model = ECM(len(LEVELS), delta=_DELTA, random_state=0).fit(standard)
+    low, middle, high = np.quantile(values, [0.25, 0.5, 0.75])
+    spread = float(high - low) / _QUARTILES or float(values.std())
+    if not spread:
+        return None
+    standard = ((values - middle) / spread).round(9)
+    # A start on a far point would stay there, so those are left out from the first.
+    standard, found = standard[np.abs(standard) < 1.5 * _DELTA], None
+    while len(np.unique(standard)) >= len(LEVELS):
+        model = ECM(len(LEVELS), delta=_DELTA, random_state=0).fit(standard[:, None])
         found = middle + spread * model.cluster_centers_[:, 0], spread
         if not model.outliers_.any():
             break
-        values = values[~model.outliers_]
+        standard = standard[~model.outliers_]
     return found

@@ -57,7 +57,7 @@ class _Miner(Generic[ItemT]):
     def closed(self) -> dict[tuple[frozenset[ItemT], ...], int]:
         # Larger itemsets first, so that a pattern's subtree is known before those within it.
         self._grow((), self._all, sorted(self._itemsets(), key=lambda pair: -len(pair[0])))
-        found = {}
+        found: dict[tuple[frozenset[ItemT], ...], int] = {}
         for holders, patterns in self._by_holders.items():
             kept: list[tuple[frozenset[ItemT], ...]] = []
             for pattern in sorted(patterns, key=lambda own: -sum(map(len, own))):

@@ -9,7 +9,7 @@ from faultlore.events.evidence import LEVELS
 from faultlore.events.evidence.criticality import Scale, cost_scale, criticality, time_scale
 from faultlore.events.history import SPAN
 from faultlore.events.mining.chronicles import Chronicle, Context, Window, any_between, outcomes
-from faultlore.events.mining.growth import densest
+from faultlore.events.mining.growth import densest, widened
 
 __all__ = ["Graded", "grade"]
 
@@ -80,6 +80,6 @@ def grade(
 def _window(delays: np.ndarray, window: Window) -> tuple[int, int]:
     """Where the failures crowd, if nearly all do; a few others follow a warning by chance."""
     _, low, high = densest(delays, np.full(len(delays), 1 / len(delays)), 0.5 / window.horizon)
-    if ((low <= delays) & (delays <= high)).mean() < _KEPT:
-        _, low, high = densest(delays, np.ones(len(delays)), 0)
+    crowd = delays[(low <= delays) & (delays <= high)]
+    low, high = widened(crowd if len(crowd) >= _KEPT * len(delays) else delays)
     return max(low, window.lead), min(high, window.horizon)

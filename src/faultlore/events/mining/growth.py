@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +10,13 @@ from numpy.typing import NDArray
 from faultlore.events.history import SPAN, History, Keys
 from faultlore.events.mining.chronicles import Chronicle, Window, outcomes
 
-__all__ = ["Candidate", "Grower", "densest"]
+__all__ = ["Candidate", "Grower", "densest", "widened"]
 
 _SAMPLE, _MOST_PAIRS = 2500, 1_500_000
 _FIRST_KINDS, _BEAM, _BRANCHES = 60, 12, 4
 _CHANCE_COUNTS = 1.5  # times over, so that a bound ends where the excess over chance does
 _WIDTH_COST = 0.1  # of the right warnings, for a bound as wide as the horizon
+_LEAST_EXCESS = 0.1
 _CLOSED = 0.98  # of a chronicle's failures, in a longer one that takes its place
 
 
@@ -93,34 +95,37 @@ class Grower:
             return
         stages = chronicle.stages(self._history)
         right, wrong = (
-            self._before(chronicle, stages, one.warnings[own])
-            for own in (one.outcomes >= 0, one.outcomes < 0)
+            self._before(one, stages, own) for own in (one.outcomes >= 0, one.outcomes < 0)
         )
-        kinds, gaps, shares = (np.concatenate(pair) for pair in zip(right, wrong, strict=True))
+        kinds, gaps, shares, owners = (
+            np.concatenate(pair) for pair in zip(right, wrong, strict=True)
+        )
         has_wrong = (one.outcomes < 0).any()
         shares[len(right[0]) :] *= -_CHANCE_COUNTS / 2
         # An event cannot stand beside itself.
-        is_other = (gaps > 0) | ~np.isin(
-            kinds, [self._kinds.index(kind) for kind in chronicle.kinds]
-        )
-        kinds, gaps, shares = kinds[is_other], gaps[is_other], shares[is_other]
+        own_kinds = [self._kinds.index(kind) for kind in chronicle.kinds]
         order = np.argsort(kinds * SPAN + gaps)
+        order = order[((gaps > 0) | ~np.isin(kinds, own_kinds))[order]]
         bounds = []
         for own in np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1) if len(order) else ():
             chance = self._rates[kinds[own[0]]] * _CHANCE_COUNTS / (1 + has_wrong)
             chance += _WIDTH_COST / self._window.horizon
-            bounds.append((*densest(gaps[own], shares[own], chance), self._kinds[kinds[own[0]]]))
-        for excess, low, high, kind in sorted(bounds, reverse=True)[:_BRANCHES]:
-            if excess > 0.1:
-                gap = max(low, int(kind in chronicle.kinds)), high
-                yield Chronicle(chronicle.failure, (kind, *chronicle.kinds), (gap, *chronicle.gaps))
+            excess, low, high = densest(gaps[own], shares[own], chance)
+            inside = own[(shares[own] > 0) & (low <= gaps[own]) & (gaps[own] <= high)]
+            if excess > _LEAST_EXCESS:
+                bounds.append((excess, self._kinds[kinds[own[0]]], inside))
+        for _, kind, inside in sorted(bounds, key=lambda bound: -bound[0])[:_BRANCHES]:
+            low, high = widened(_needed(gaps[inside], owners[inside]))
+            gap = max(low, int(kind in chronicle.kinds)), high
+            yield Chronicle(chronicle.failure, (kind, *chronicle.kinds), (gap, *chronicle.gaps))
 
     def _before(
-        self, chronicle: Chronicle, stages: list[Keys], warnings: Keys
-    ) -> tuple[Keys, Keys, NDArray[np.float64]]:
-        """The kind, the gap and the weight of each event within a horizon before the first event."""
-        firsts = warnings[:: len(warnings) // _SAMPLE + 1]
-        for stage, (low, _) in zip(stages[-2::-1], chronicle.gaps[::-1], strict=True):
+        self, one: Candidate, stages: list[Keys], chosen: NDArray[np.bool_]
+    ) -> tuple[NDArray[Any], ...]:
+        """The kind, gap, weight and failure of each event in the horizon before the first one."""
+        sample = np.flatnonzero(chosen)[:: chosen.sum() // _SAMPLE + 1]
+        firsts = one.warnings[sample]
+        for stage, (low, _) in zip(stages[-2::-1], one.chronicle.gaps[::-1], strict=True):
             firsts = stage[np.searchsorted(stage, firsts - low, "right") - 1]
         ends = np.searchsorted(self._keys, firsts, "right")
         counts = ends - np.searchsorted(self._keys, firsts - self._window.horizon)
@@ -131,28 +136,33 @@ class Grower:
             self._kind_of[events],
             firsts[owners] - self._keys[events],
             np.full(len(owners), 1 / max(1, len(firsts))),
+            one.outcomes[sample][owners],
         )
 
 
 def densest(values: Keys, weights: NDArray[np.float64], chance: float) -> tuple[float, int, int]:
-    """The range of sorted values whose weights most exceed `chance` a unit; and that excess.
-
-    It is a little wider than what was seen, as the true range of any sample is.
-    """
+    """How far the weights in a range of sorted values can exceed `chance` a unit; and the range."""
     distinct, starts = np.unique(values, return_index=True)
     own = np.add.reduceat(weights, starts)
     through = own.cumsum() - chance * distinct
     until = through - own
     last = int((through - np.minimum.accumulate(until)).argmax())
     first = int(until[: last + 1].argmin())
-    low, high = int(distinct[first]), int(distinct[last])
-    margin = (high - low) // max(4, int((own[first : last + 1] > 0).sum()) - 1)
+    return float(through[last] - until[first]), int(distinct[first]), int(distinct[last])
+
+
+def widened(seen: Keys) -> tuple[int, int]:
+    """Round bounds a little outside a sample's, as the true ones are."""
+    low, high = int(seen.min()), int(seen.max())
+    margin = (high - low) // max(4, len(seen) - 1)
     unit = next(unit for unit in (3600, 600, 60, 10, 1) if unit == 1 or high - low >= 30 * unit)
-    return (
-        float(through[last] - until[first]),
-        max(0, low - margin) // unit * unit,
-        -(-(high + margin) // unit) * unit,
-    )
+    return max(0, low - margin) // unit * unit, -(-(high + margin) // unit) * unit
+
+
+def _needed(gaps: Keys, owners: Keys) -> Keys:
+    """Of the gaps before each failure, the most usual one; the others would only widen the bounds."""
+    order = np.argsort(np.abs(gaps - np.median(gaps)), kind="stable")
+    return gaps[order][np.unique(owners[order], return_index=True)[1]]
 
 
 def _slack(one: Candidate) -> int:

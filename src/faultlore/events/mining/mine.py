@@ -68,7 +68,7 @@ def mine(context: Context, mining: Mining) -> Mined:
         raise InputError("the lead time must be at least a second, and no more than the horizon")
     if history.failures.empty:
         raise InputError(
-            "there are no failures to learn from; `add failures`, or `add events` with --failure-when"
+            "there are no failures to learn from; `add failures`, or `add events --failure-when`"
         )
     if history.events.empty and history.readings.empty:
         raise InputError("there are no events or readings to learn from; `add events` first")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -45,7 +45,12 @@ def telling_chronicles(
             history.replacements,
             key=lambda kind: (history.labels[failure] not in history.labels[kind], kind),
         )
-        features = [*[MFPO.Replacement] * (len(renewals) > 1), *renewals[:_FEATURES], failure, *context.attributes]
+        features = [
+            *[MFPO.Replacement] * (len(renewals) > 1),
+            *renewals[:_FEATURES],
+            failure,
+            *context.attributes,
+        ]
         chance = min(0.5, len(starts) * (window.horizon - window.lead + 1) / grower.watched)
         f1 = candidates[0].f1
         for _ in range(2):
@@ -74,7 +79,9 @@ def _covering(
             _refined(one, context, features, is_warned, raised, penalty) for one in candidates
         )
         sound = [
-            one for one in choices if one.gain > _RULE_COST and _is_telling(one, least, chance, context.history.gap)
+            one
+            for one in choices
+            if one.gain > _RULE_COST and _is_telling(one, least, chance, context.history.gap)
         ]
         if not sound:
             return
@@ -85,11 +92,20 @@ def _covering(
 
 
 def _refined(
-    one: Candidate, context: Context, features: Sequence[str], is_warned: NDArray[np.bool_], raised: Keys, penalty: float
+    one: Candidate,
+    context: Context,
+    features: Sequence[str],
+    is_warned: NDArray[np.bool_],
+    raised: Keys,
+    penalty: float,
 ) -> _Choice:
     """Adds conditions one by one, then keeps the subset of them that gains most."""
     shares = 1 / np.bincount(one.outcomes + 1)[one.outcomes + 1]
-    worth = np.where(one.outcomes >= 0, shares * ~is_warned[one.outcomes], -penalty * ~np.isin(one.warnings, raised))
+    worth = np.where(
+        one.outcomes >= 0,
+        shares * ~is_warned[one.outcomes],
+        -penalty * ~np.isin(one.warnings, raised),
+    )
     holds: dict[Condition, NDArray[np.bool_]] = {}
     kept = np.ones(len(worth), bool)
     for _ in range(_CONDITIONS):
@@ -108,7 +124,12 @@ def _refined(
     def choice(conditions: tuple[Condition, ...]) -> _Choice:
         own = np.all([np.ones(len(worth), bool), *(holds[c] for c in conditions)], axis=0)
         gain = float(worth[own].sum()) - _CONDITION_COST * len(conditions)
-        return _Choice(gain, replace(one.chronicle, conditions=conditions), one.warnings[own], one.outcomes[own])
+        return _Choice(
+            gain,
+            replace(one.chronicle, conditions=conditions),
+            one.warnings[own],
+            one.outcomes[own],
+        )
 
     subsets = (subset for size in range(len(holds) + 1) for subset in combinations(holds, size))
     return max(map(choice, subsets), key=lambda each: each.gain)
@@ -127,13 +148,12 @@ def _tests(
     elif len(values) > 1:
         below = sums.cumsum()[:-1]
         unit = 1 if feature in context.attributes else 86_400 if np.median(values) > 172_800 else 60
-        for operator, kept in (("<=", below), (">=", sums.sum() - below)):
+        sides: dict[Literal["<=", ">="], Any] = {"<=": below, ">=": sums.sum() - below}
+        for operator, kept in sides.items():
             best = np.flatnonzero(kept >= kept.max() - 1e-9)
             at = best[len(best) // 2]
-            yield (
-                kept[at],
-                Condition(feature, operator, _round_between(*values[at : at + 2] / unit) * unit),
-            )  # type: ignore[arg-type]
+            bound = _round_between(values[at] / unit, values[at + 1] / unit) * unit
+            yield kept[at], Condition(feature, operator, round(bound, 9))
 
 
 def _round_between(low: Any, high: Any) -> float:

@@ -99,7 +99,7 @@ def nmi(labels: NDArray[Any], truth: Sequence[str]) -> float:
 
 def quality(labels: NDArray[Any], functions: Sequence[str], modes: Sequence[str]) -> Quality:
     """The paper's figures, and two more for the modes."""
-    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    members = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
     sizes = [len(rows) for rows in members]
     good = [len(rows) for rows in members if is_good([functions[n] for n in rows])]
     alike = sum(max(Counter(modes[n] for n in rows).values()) for rows in members)

@@ -70,7 +70,7 @@ def _word_vectors(corpus: Sequence[str], texts: Sequence[str]) -> Tensor:
     noise = pairs[:, 1].bincount() ** 0.75
     signs = torch.tensor([1, *[-1] * _NEGATIVES])
     for _ in range(_WORD_EPOCHS):
-        for batch in pairs[torch.randperm(len(pairs))].split(2048):
+        for batch in torch.split(pairs[torch.randperm(len(pairs))], 2048):
             negatives = noise.multinomial(len(batch) * _NEGATIVES, True).view(len(batch), -1)
             others = contexts(torch.cat([batch[:, 1:], negatives], dim=1))
             _step(optimiser, -logsigmoid(signs * (others * words(batch[:, :1])).sum(dim=2)).mean())
@@ -105,7 +105,7 @@ def _fit(network: nn.Module, inputs: Tensor, functions: Sequence[str]) -> None:
     held, taught = torch.randperm(len(inputs)).tensor_split([max(1, len(inputs) // 5)])
     best, best_epoch, kept = np.inf, 0, classifier.state_dict()
     for epoch in range(_EPOCHS if len(taught) else 0):
-        for batch in taught[torch.randperm(len(taught))].split(_BATCH):
+        for batch in torch.split(taught[torch.randperm(len(taught))], _BATCH):
             _step(optimiser, cross_entropy(classifier(inputs[batch]), targets[batch]))
         if (loss := cross_entropy(classifier(inputs[held]), targets[held]).item()) < best:
             best, best_epoch = loss, epoch

@@ -48,7 +48,7 @@ def read_paper_corpus(folder: Path, settings: Settings) -> list[Case]:
         for r in read_corpus(folder / f"{split}.jsonl", labels)
     ]
     names = Names(labels, gold, {})
-    found = {}
+    found: dict[str, tuple[str | None, str]] = {}
     for record in [*gold, *map(names.refine, read_corpus(folder / "silver.jsonl", labels))]:
         mentions = Mentions(record, settings.parts)
         if (faults := mentions.of("fault")) and (item := mentions.failed_item()) is not None:
@@ -75,7 +75,7 @@ def read_paper_corpus(folder: Path, settings: Settings) -> list[Case]:
 def compare(
     corpus: Sequence[Case], settings: Settings, embeddings: Sequence[Embedding], *, held_out: bool
 ) -> Iterator[Outcome]:
-    """Learn on the first half and cluster the second, or do both on the whole, as the paper does."""
+    """Learn on one half and cluster the other; or do both on the whole, as the paper does."""
     taught = [case for case in corpus if not held_out or in_first_half(case.text)]
     truth = [case for case in corpus if not held_out or not in_first_half(case.text)]
     families = {mode.code: mode.family for mode in settings.modes}

@@ -29,7 +29,8 @@ def propose(
 ) -> list[Proposal]:
     """A code for each common family in each good cluster, then one for the rest of each family."""
     size = max(1, min(GOOD_SIZE, len(cases) // _CASES_A_CODE))
-    clusters, covers = defaultdict(list), defaultdict(list)
+    clusters = defaultdict(list)
+    covers: dict[tuple[tuple[str, ...], str], list[Case]] = defaultdict(list)
     for case, label in zip(cases, labels.tolist(), strict=True):
         clusters[label].append(case)
     for members in clusters.values():

@@ -98,7 +98,7 @@ class Lexicon:
         return cls(_phrases(sentences), kept, in_context, masks, dict(sorted(words.items())))
 
     def knowing(self, words: Iterable[str]) -> "Lexicon":
-        """The lexicon with more words, which are left alone and to which misspellings are mended."""
+        """With more words, which are left alone and to which misspellings are mended."""
         more = {word: max(self.words.get(word, 0), 1) for word in words if word.isalpha()}
         return replace(self, words=self.words | more)
 

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import torch
@@ -46,7 +46,7 @@ class Recipe:
     """A tagger to go on from; its architecture is kept."""
     dev: Path | None = None
     """The corpus on which the best epoch is chosen."""
-    schedule: Schedule = Schedule()
+    schedule: Schedule = field(default_factory=Schedule)
     example_copies: int = 0
     """How many sentences to make, in an epoch, from each of the ontology's example names."""
     first_half: bool = False
