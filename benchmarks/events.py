@@ -40,9 +40,8 @@ def ecm(count: int = 10_000) -> None:
     centres = theirs(points, 3, disp=False)["g"]
     mine, other = middle - started, time.perf_counter() - middle
     apart = np.abs(np.sort(centres, axis=0) - np.sort(ours.cluster_centers_, axis=0)).max()
-    print(
-        f"  ours {mine:.3f} s, evclust {other:.1f} s: {other / mine:.0f} times; centres {apart:.4f} apart"
-    )
+    print(f"  ours {mine:.3f} s, evclust {other:.1f} s: {other / mine:.0f} times")
+    print(f"  the centres are {apart:.4f} apart")
 
 
 def itemsets(line: str) -> list[frozenset[str]]:

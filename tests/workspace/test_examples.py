@@ -70,3 +70,22 @@ def test_a_real_worksheet(faultlore, data):
     assert [f["row"] for f in result["findings"] if f["check"] == "rpn-mismatch"] == [289]
     reversed_rows = {f["row"] for f in result["findings"] if f["check"] == "reversed-relation"}
     assert len(reversed_rows) <= 0.08 * 330
+
+
+def test_the_manuals_words_for_work_orders_apply(site):
+    site.turtle("ontologies/own.ttl", blocks("work-orders.md", "turtle")[0])
+    rows = "Text,Type\nG/BX noisy,\ndonkey gutless,\nreplace pump,ZM02\nboom leaking,\n"
+    site.add("work-orders", "orders.csv", rows)
+    gearbox, engine, pump, _ = sorted(site.json("orders")["rows"], key=lambda row: row["row"])
+    assert (gearbox["component"], pump["kind"]) == ("gearbox", "suspension")
+    assert (engine["function"], engine["failure_mode"]) == ("DrivingObject", "LOO")
+    assert site.findings() == []
+
+
+def test_the_manuals_chronicle_predicts(site):
+    with Path("ontologies/site.ttl").open("a", encoding="utf-8") as file:
+        file.write(blocks("predictions.md", "turtle")[0])
+    Path("rules/hot.swrl").write_text(blocks("predictions.md", "swrl")[0])
+    site.add("events", "log.csv", "time,event\n2024-01-01 10:00,OverTemp\n2024-01-01 10:09,LowFlow")
+    [one] = site.json("predict")["predictions"]
+    assert (one["failure"], one["latest"]) == ("trip", "2024-01-02T10:09:00Z")

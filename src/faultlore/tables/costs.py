@@ -41,7 +41,7 @@ def read_costs(
             unsure[cell] = readings
     if unsure and not mark and len(marks) != 1:
         raise Ambiguous(next(iter(unsure)))
-    chosen = mark or min(marks, default="")
+    chosen = min({mark} if mark else marks, default="")
     return found | {cell: own[chosen] for cell, own in unsure.items()}
 
 

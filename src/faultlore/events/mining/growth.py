@@ -141,7 +141,7 @@ class Grower:
 
 
 def densest(values: Keys, weights: NDArray[np.float64], chance: float) -> tuple[float, int, int]:
-    """How far the weights in a range of sorted values can exceed `chance` a unit; and the range."""
+    """The most that the weights in a range of sorted values exceed `chance`; and the range."""
     distinct, starts = np.unique(values, return_index=True)
     own = np.add.reduceat(weights, starts)
     through = own.cumsum() - chance * distinct
