@@ -68,6 +68,8 @@ def test_edits_to_the_rules_change_the_predictions_and_are_not_overwritten(site,
     site.edit("rules/chronicles.ttl", f" {high} )", f" {(low + high) // 2} )")
     assert set() < set(issued(site)) < set(before)
     assert "--force" in site.run("mine", "--horizon", "24h").err
+    site.edit("rules/chronicles.ttl", f" {low} )", " -60 )")
+    assert "may use the future" in site.run("predict").err
     switch = "<http://swrl.stanford.edu/ontologies/3.3/swrla.owl#isRuleEnabled> false"
     site.edit("rules/chronicles.ttl", "a swrl:Imp", f"a swrl:Imp ; {switch}")
     assert issued(site) == []
@@ -235,3 +237,28 @@ def test_pellet_infers_the_same_predictions(site):
     ours = issued(site)
     assert len(ours) == 2
     assert issued(site, "--engine", "pellet") == ours
+
+
+def test_odd_times_neither_break_nor_leak(site):
+    rows = (
+        "1,1969-12-31 19:00,x\n1,2024-01-05 15:00,x\n1,2024-01-06 15:00,x\n2,2092-01-01 10:00,y\n"
+    )
+    assert [
+        row["row"] for row in site.add("events", "e.csv", f"asset,time,event\n{rows}")["set_aside"]
+    ] == [2]
+    site.add("failures", "f.csv", "asset,date,failure\nP-1,2024-01-05,trip\n")
+    assert "“P-1”" in site.run("mine", "--horizon", "1d").err
+    site.add("failures", "f.csv", "asset,date,failure\n1,2024-01-05,trip\n")
+    site.turtle(
+        "rules/own.ttl",
+        "chronicle:c mfpo:predicts failure:trip ; mfpo:earliest 0 ; mfpo:latest 60 .",
+    )
+    Path("rules/own.swrl").write_text("own: event:x(?e) -> mfpo:completes(?e, chronicle:c)")
+    assert [one["issued"] for one in site.json("predict")["predictions"]] == [
+        "2024-01-06T15:00:00Z"
+    ]
+
+
+def test_a_historians_table_names_its_sensors(site):
+    rows = "Timestamp,Tag,Value\n2024-01-01 10:00,TI1,70\n2024-01-01 10:00,PI2,3\n"
+    assert site.add("readings", "r.csv", rows)["facts"]["sensors"] == "TI1, PI2"

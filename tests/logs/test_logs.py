@@ -130,3 +130,15 @@ def test_diagnosis_beats_bm25_on_the_development_faults(faultlore, data):
     files = data / "cfdk/train.jsonl", data / "cfdk/dev.jsonl"
     scores = faultlore("evaluate", "diagnosis", *files, "--format", "json").json["scores"]
     assert all(score["value"] > 0 for name, score in scores.items() if "less BM25" in name)
+
+
+def test_causes_and_actions_in_columns_of_their_own(site):
+    rows = (
+        "Problem,Cause,Action taken\nTrips when hot,Oil cooler clogged,Cleaned it\nNo air,,Reset\n"
+    )
+    site.add("fault-logs", "log.csv", rows)
+    found = site.json("diagnose", "trips when hot")
+    assert [found[part][0]["text"] for part in ("causes", "solutions")] == [
+        "Oil cooler clogged",
+        "Cleaned it",
+    ]

@@ -182,3 +182,33 @@ def test_a_scanned_army_manual(faultlore, data):
     sizes = {(one["job"][:4], one["unit"][:1]): len(one["steps"]) for one in found}
     assert [sizes[key] for key in (("3-26", "a"), ("3-26", "b"), ("3-19", "a"))] == [17, 22, 4]
     assert not any("362-14&P" in text for one in found if one["page"] > 50 for text in steps(one))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("m.txt", "2. GLAND\n2.1 Stop the pump.\n2.2 Remove the nuts.\n2.3 Call the fitter."),
+        ("m.txt", "GLAND\n1. STOP THE PUMP\n2. REMOVE THE NUTS\n3. CALL THE FITTER"),
+        (
+            "m.md",
+            "# Gland\n## Step 1: Stop the pump\n## Step 2: Remove\nthe nuts\n## Step 3: Call the fitter",
+        ),
+        (
+            "m.md",
+            "# Gland\n- Stop the pump.\n- Remove the nuts.\n- Call the fitter.\n# Parts list\n1. Check valve\n2. Drain plug",
+        ),
+        (
+            "m.md",
+            "# Gland\n|Step|Action|\n|-|-|\n|1|Stop the pump|\n|2|Remove the nuts|\n|3|Call the fitter|",
+        ),
+    ],
+)
+def test_other_ways_to_list_steps(faultlore, name, text):
+    Path(name).write_text(text)
+    [found] = extracted(faultlore, name)
+    assert "gland" in found["job"].lower()
+    assert [step.lower().rstrip(".") for step in steps(found)] == [
+        "stop the pump",
+        "remove the nuts",
+        "call the fitter",
+    ]

@@ -165,3 +165,30 @@ def test_the_shipped_models_keep_their_development_scores(faultlore, data):
     assert tagger["relation F1, 224 types"] > 0.62
     assert scores("shorthand", "maintnorm/val.norm")["error reduction"] > 0.94
     assert scores("codes", "failure-codes/dev.csv")["accuracy, among 22 codes"] > 0.7
+
+
+def test_another_plants_numbers_replace_nothing(site):
+    site.add("work-orders", "a.csv", ORDERS)
+    Path("b.csv").write_text(f"{HEADER}\n1,2023-05-05,Q7,belt worn,PM01,5\n")
+    assert '--column "id="' in site.run("add", "work-orders", "b.csv").err
+    site.json("add", "work-orders", "b.csv", "--column", "id=")
+    assert len(by_key(site)) == 9
+
+
+def test_maximo_and_sap_exports(site):
+    rows = "7,pump leaking,COMP,10,2.5\n8,pump seized,CAN,,\n9,hose check - no leaks found,COMP,,1"
+    site.add("work-orders", "a.csv", f"WONUM,DESCRIPTION,STATUS,ACTLABCOST,ACTMATCOST\n{rows}")
+    rule = "-" * 50
+    rows = "|40|PM01|25.01.2024|seal worn|P1|1.200,50|\n|41|PM01|26.01.2024|fan noisy|P1|3,00|"
+    header = "|Order|Type|Bas. start|Short text|Equipment|TotSum (actual)|"
+    site.add(
+        "work-orders", "b.txt", f"Dynamic List Display\n{rule}\n{header}\n|{rule}|\n{rows}\n{rule}"
+    )
+    assert {key: (row["kind"], row["cost"]) for key, row in by_key(site).items()} == {
+        "7": ("failure", 12.5),
+        "8": ("routine", None),
+        "9": ("routine", 1),
+        "40": ("failure", 1200.5),
+        "41": ("failure", 3),
+    }
+    assert "external leakage" in site.json("ask", "How does the pump fail?")["sentences"][1]

@@ -29,7 +29,7 @@ def diagnose(
     say(
         f"Like cases in the logs and FMEAs: {found.cases:,}."
         if found.cases
-        else "No log or FMEA has a fault like this."
+        else "No log or FMEA gives a cause or a solution for a fault like this."
     )
     for title, candidates in (
         ("Likely causes", found.causes),

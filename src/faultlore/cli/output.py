@@ -66,6 +66,8 @@ def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
         # A spreadsheet would run a text that starts like a formula.
         safe = frame.map(lambda c: f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c)
         sys.stdout.buffer.write(safe.to_csv(index=False, lineterminator="\n").encode())
+    elif frame.empty:
+        say("There are none.")
     else:
         print_table(
             [str(name).replace("_", " ") for name in frame], frame.head(most).to_numpy().tolist()

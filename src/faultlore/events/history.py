@@ -83,8 +83,10 @@ class History:
 
     def is_down(self, keys: Keys) -> NDArray[np.bool_]:
         """Whether each moment lies in an episode, judged by failures no later than it."""
-        return ~np.isnan(since := elapsed(keys, self.failures["key"].to_numpy())) & (
-            since <= self.gap
+        starts = self.failures["key"].to_numpy()
+        ends = np.maximum.accumulate(starts + self.failures["lasts"].to_numpy(np.int64) + self.gap)
+        return np.asarray(
+            keys <= np.concatenate([[-1], ends])[np.searchsorted(starts, keys, "right")]
         )
 
     @cached_property
@@ -159,7 +161,7 @@ def merge_logs(
         )
 
     events = part(~is_reading & ~is_failure, lambda name: term_for(EVENT, name), "is_replacement")
-    failures = part(is_failure, lambda name: term_for(FAILURE, name), "cost")
+    failures = part(is_failure, lambda name: term_for(FAILURE, name), "cost", "lasts")
     readings = part(is_reading, normal_form, "value")
     failed = {normal_form(labels[kind]) for kind in failures["kind"].unique()}
     replacements = set(events["kind"][events["is_replacement"].eq(True)].unique()) | {

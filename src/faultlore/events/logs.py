@@ -29,6 +29,7 @@ from faultlore.tables.times import read_numbers, read_times
 __all__ = ["LogOptions", "LogTable", "other_columns", "read_log"]
 
 _WHOLE_PLANT = "plant"
+_DAY = 86_400
 _ANY_FAILURE = "failure"
 
 
@@ -44,7 +45,7 @@ class LogOptions:
 
 @dataclass(frozen=True)
 class LogTable:
-    """A file's rows: `asset`, `time`, `name`, `sheet` and `row`.
+    """A file's rows: `asset`, `time`, `lasts`, `name`, `sheet` and `row`.
 
     Events and failures also have `is_failure`, `is_replacement` and `cost`; readings have `value`.
     """
@@ -131,6 +132,12 @@ def _placed(
     frame = pd.DataFrame(
         {"asset": assets, "time": times, "sheet": table.sheet or "", "row": table.rows}
     )
+    # A day with no hour may mean any time of that day.
+    is_day = pc.and_(
+        pc.invert(pc.match_substring(cells, ":")),
+        pc.match_substring_regex(cells, r"\d[-/. ]\w+[-/. ,]+\d|^[12]\d{7}$"),
+    )
+    frame["lasts"] = np.where(np.asarray(is_day.fill_null(False)), _DAY - 1, 0)
     faults = dict.fromkeys(frame.index[frame["asset"].isna()], "it names no asset")
     return frame, faults | {
         at: f'"{(cells[at].as_py() or "")[:40]}" is not a time' for at in unread
@@ -169,13 +176,22 @@ def _events(kind: str, table: Table, log: LogOptions, path: Path) -> dict[str, A
 
 
 def _readings(table: Table, frame: pd.DataFrame, path: Path) -> pd.DataFrame:
-    """A row for each number of each column that is mostly numbers."""
+    """A row for each number of each column that is mostly numbers.
+
+    A historian's table has one such column, and another that names each row's sensor.
+    """
     columns: list[pd.DataFrame] = []
     for header, cells in other_columns(table).items():
         values = read_numbers(cells)
         if 2 * np.isfinite(values).sum() > len(cells) - cells.null_count:
             own = frame.assign(name=header, value=values[frame.index])
             columns.append(own[np.isfinite(own["value"])])
+    if "sensor" in table.columns:
+        named = table.values("sensor").to_pandas()
+        if len(columns) == 1:
+            columns = [columns[0].assign(name=named).dropna(subset="name")]
+        elif "asset" not in table.columns:
+            columns = [own.assign(asset=named).dropna(subset="asset") for own in columns]
     if not columns:
         raise InputError("no column holds a sensor's numbers", path, f"row {table.header_row}")
     return pd.concat(columns)

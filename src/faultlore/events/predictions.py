@@ -74,6 +74,10 @@ def _chronicle(graph: Graph, term: str) -> tuple[str, int, int, dict[str, float]
             f"the chronicle “{graph.label(term)}” needs mfpo:predicts, the class of its failure"
         )
     earliest, latest = (int(number_of(graph, term, p)) for p in (MFPO.earliest, MFPO.latest))
+    if not 0 <= earliest <= latest:
+        raise InputError(
+            f"the chronicle “{graph.label(term)}” must have 0 ≤ mfpo:earliest ≤ mfpo:latest"
+        )
     # With no criticality given, the belief is vacuous, and so each level is as likely.
     given = [MFPO[f"hasFailureCriticality{level.title()}"] for level in LEVELS]
     default = 0 if any(graph.objects(term, p) for p in given) else 1 / len(LEVELS)

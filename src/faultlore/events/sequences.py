@@ -45,4 +45,4 @@ def read_sequences(path: Path, encoding: str | None = None) -> pd.DataFrame:
                 ]
     frame = pd.DataFrame(rows, columns=["asset", "time", "name", "is_failure", "row"])
     names = frame["name"].mask(frame["is_failure"], "failure")
-    return frame.assign(name=names, is_replacement=False, cost=float("nan"), sheet="")
+    return frame.assign(name=names, is_replacement=False, lasts=0, cost=float("nan"), sheet="")

@@ -23,8 +23,10 @@ _Statements = Iterator[tuple[str, str, str]]
 
 def populate(entries: pd.DataFrame, source: str, reader: LogReader, cache: Path) -> Triples:
     """The paper's triples for each entry, and a causal claim for each cause."""
-    read = reader.read([text or "" for text in entries["text"]], cache)
+    cells = entries[["text", "cause", "solution"]].fillna("")
+    read = reader.read_entries([*cells.itertuples(index=False, name=None)], cache)
     records = [record for record, _ in read]
+    entries = entries.assign(text=[record.text for record in records])
     terms = [individual("entry", key) for key in entries["key"]]
     out = TripleColumns()
     untrained = sorted(ByLanguage(reader.models, reader.schema).untrained)

@@ -30,6 +30,7 @@ class OrderRules:
     """The link stage is stale when its repr changes."""
 
     types: dict[str, str]
+    void_statuses: tuple[str, ...]
     repeat_days: int
     positions: tuple[str, ...]
     modes: dict[str, Mode]
@@ -64,6 +65,7 @@ def read_rules(graph: Graph) -> OrderRules:
     terms = {kind.name: kind.term for kind in types}
     return OrderRules(
         order_types(graph),
+        tuple(map(normal_form, graph.all_texts(WO.voidStatus))),
         repeat_days(graph),
         text_words(graph).positions,
         {mode.term: mode for mode in modes},

@@ -55,6 +55,8 @@ def _decided(row: Any, rules: OrderRules) -> _Order:
         if isinstance(each, Mode) and (not n or each is not unstated)
     ]
     tells = "fault" if modes and row.tells != "void" else row.tells
+    if not set(normal_form(row.status or "").split()).isdisjoint(rules.void_statuses):
+        tells = "void"
     order_type = rules.types.get(normal_form(row.type or ""))
     kind = kind_of(tells, order_type, says_planned=bool(row.says_planned))
     parts = row.component.split(BETWEEN_PARTS) if row.component else ()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from faultlore.manuals.headings import TASK, Rank, heading_rank, lettered_tasks
+from faultlore.manuals.headings import JOB, TASK, Rank, heading_rank, lettered_tasks
 from faultlore.manuals.lines import Line
 from faultlore.manuals.numbers import LETTER, OpenStep, step_number
 from faultlore.manuals.wording import Wording, plain_words
@@ -37,6 +37,14 @@ class Block:
 
     def take(self, line: Line) -> None:
         """Go on with this line."""
+        if (
+            self.kind == "step"
+            and len(self.lines) == 1
+            and not line.is_bold
+            and (self.lines[0].level or self.lines[0].is_bold)
+            and line.text[0].isupper()
+        ):
+            self.text += "" if _SENTENCE_END.search(self.text) else "."  # the step's title
         is_tight = self.text.endswith("-") and self.text[-2:-1].isalnum()
         is_spaceless = self.text[-1:] >= "\u3000" and line.text[0] >= "\u3000"
         self.text += " " * bool(self.text and not is_tight and not is_spaceless) + line.text
@@ -102,11 +110,17 @@ class _Reader:
         elif not (rank and rank[0] == TASK) and (step := self._as_step(line, last)):
             self._mend_before(step)
             self._start(step)
-        elif last and not (is_first or tasks) and self._runs_on(last, line):
+        elif (
+            last
+            and not (
+                is_first or tasks or (rank and rank[0] <= JOB and (line.is_bold or line.level))
+            )
+            and self._runs_on(last, line)
+        ):
             last.take(line)
         elif rank:
             self.blocks.append(Block("heading", text, [line], rank=rank))
-            if rank[0] == TASK or not (is_first or wording.continued.search(text)):
+            if rank[0] == TASK or line.level or not (is_first or wording.continued.search(text)):
                 self._step = None
         elif self._step and self._belongs_to(self._step, line, is_first):
             self._step.take(line)
@@ -143,8 +157,18 @@ class _Reader:
             return False
         if last.kind == "covers":
             return not line.is_apart or (len(last.lines) == 1 and not lettered_tasks(last.lines[0]))
+        if found := self._wording.number.match(line.text):
+            is_list = plain_words(last.lines[0].text) in self._setup and all(
+                self._wording.number.match(one.text) for one in last.lines[1:]
+            )
+            return (
+                last.kind == "setup"
+                and is_list
+                and len(found["text"].split()) < 4
+                and not _SENTENCE_END.search(line.text)
+            )
         is_item = not line.is_apart or line.text.startswith(("•", "●", "-"))
-        return last.kind == "setup" and is_item and not self._wording.number.match(line.text)
+        return last.kind == "setup" and is_item
 
     def _as_step(self, line: Line, last: Block | None) -> Block | None:
         # "(12) to the cover" is the rest of a sentence, and the 12 is a part in a figure.
@@ -190,6 +214,10 @@ class _Reader:
     def _belongs_to(self, step: Block, line: Line, is_first: bool) -> bool:
         """Whether text after a gap, or on the next page, is more of the step."""
         last = next(b for b in reversed(self.blocks) if b.kind != "heading")
+        if step.lines[0].level:
+            return True  # a step that is a heading has all the text under it
+        if self._wording.caption.match(line.text):
+            return False
         if (
             line.page != step.lines[-1].page
             and last is step

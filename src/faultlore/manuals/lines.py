@@ -1,8 +1,9 @@
 """A document's lines, whatever its format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-__all__ = ["Line"]
+__all__ = ["Line", "table_row"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,3 +30,10 @@ class Line:
     def left(self) -> float:
         """Its left edge."""
         return self.cells[0][0]
+
+
+def table_row(cells: Sequence[str], page: int = 1) -> Line:
+    """A row as one line; a number in its first cell makes it a step."""
+    first, *rest = cells
+    label = f"{first.rstrip('.')}." if first.rstrip(".").isdecimal() else f"{first.rstrip(':')}:"
+    return Line(((0, f"{label} {' – '.join(rest)}"),), page, level=0)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from faultlore.manuals.lines import Line
+from faultlore.manuals.lines import Line, table_row
 
 __all__ = ["read_markdown"]
 
@@ -33,8 +33,8 @@ def read_markdown(text: str) -> list[Line]:
                         f"{chr(ord('a') + (count - 1) % 26)}." if any(counts[:-1]) else f"{count}."
                     )
                     counts[-1] = count + 1
-            case "tr_close" if row and row[0].rstrip(".").isdecimal():  # a table of steps
-                lines.append(Line(((0, f"{row[0].rstrip('.')}. {' '.join(row[1:])}"),), level=0))
+            case "tr_close" if any(row):
+                lines.append(table_row([*filter(None, row)]))
             case "tr_open":
                 row = []
             case "inline" if before.type in ("td_open", "th_open"):

@@ -51,7 +51,7 @@ def setup_lists(lines: Sequence[Line], wording: Wording) -> tuple[list[str], lis
             if own and (is_unclosed or text[0].islower() or text.startswith(("(", "P/N"))):
                 own[-1] += f" {text}"
             else:
-                own.append(text.lstrip("•●- "))
+                own.append(re.sub(r"^(?:[•●-]|\d+[.)] ) *", "", text))
     return tools, parts
 
 

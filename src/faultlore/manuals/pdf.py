@@ -20,6 +20,7 @@ MAX_PAGES = 10_000
 _LETTERS_A_PAGE = 20  # a scan has fewer, from a stamp or a page number
 _WIDE_GAP = 2.5  # times the size of the type
 _COLUMN_LINES = 5
+_NUMBERED = re.compile(r"\(?\d\d?[.)]? +[A-Z][a-z]+ \w")
 
 
 @dataclass(slots=True)
@@ -152,5 +153,9 @@ def _in_columns(rows: list[list[_Run]], width: float) -> Iterator[list[_Run]]:
 
 
 def _is_column(rows: list[list[_Run]], width: float) -> bool:
-    filled = [sum(run.right - run.left for run in row) > 0.27 * width for row in rows]
-    return sum(filled) >= max(_COLUMN_LINES, 0.3 * len(rows))
+    """Running text fills its column, or else has numbered steps; a table's cells do neither."""
+    filled = sum(sum(run.right - run.left for run in row) > 0.27 * width for row in rows)
+    numbered = sum(bool(_NUMBERED.match(" ".join(run.text for run in row))) for row in rows)
+    return filled >= max(_COLUMN_LINES, 0.3 * len(rows)) or (
+        numbered > 1 and len(rows) >= _COLUMN_LINES
+    )

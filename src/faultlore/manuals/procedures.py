@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from faultlore.manuals.blocks import Block
 from faultlore.manuals.headings import CHAPTER, JOB, TASK, bare, lettered_tasks
 from faultlore.manuals.names import setup_lists
-from faultlore.manuals.numbers import LETTER
+from faultlore.manuals.numbers import BULLET, LETTER
 from faultlore.manuals.wording import Wording, plain_words
 from faultlore.rdf.identity import normal_form
 
@@ -56,7 +56,7 @@ class Procedure:
     steps: list[Step]
     model: str | None = None
     """The tagger that found it, if it is told in prose."""
-    is_lettered: bool = False
+    is_numbered: bool = True
 
     def to_json(self) -> dict[str, Any]:
         """The line that `extract` prints."""
@@ -112,6 +112,7 @@ class _Finder:
         self._open: Procedure | None = None
         self._ended: tuple[Procedure, list[_Heading]] | None = None
         self._notices: list[Notice] = []
+        self._caption: Job | None = None
         self._used: set[_Heading] = set()
 
     def read(self, block: Block) -> None:
@@ -137,6 +138,8 @@ class _Finder:
                 owner.job.tools += tools
                 owner.job.parts += parts
                 owner.has_setup = True
+            case "paragraph" if self._wording.caption.match(block.text):
+                self._caption = Job(block.text, block.lines[0].page)
             case "end":
                 self.close()
             case "paragraph" if (
@@ -190,7 +193,9 @@ class _Finder:
             self._open = None
         if not self._open:
             job, unit = self._place(takes_task=True)
-            self._open = Procedure(job, unit or job.title, [], is_lettered=block.label == LETTER)
+            self._open = Procedure(
+                job, unit or job.title, [], is_numbered=block.label not in (LETTER, BULLET)
+            )
             self.found.append(self._open)
         step.notices, self._notices, self._ended = self._notices, [], None
         self._open.steps.append(step)
@@ -200,6 +205,14 @@ class _Finder:
         named = [h for h in self._headings if h.block.rank[0] != CHAPTER] or self._headings
         if not named:
             return self._untitled, None
+        is_phase = plain_words(bare(named[-1].block.text)) in self._wording.phase_word
+        if not is_phase:
+            general = self._wording.chapter_title
+            named = [
+                h for h in named[:-1] if plain_words(bare(h.block.text)) not in general
+            ] + named[-1:]
+        elif len(named) == 1 and self._caption and self._caption.page == named[0].job.page:
+            return self._caption, named[0].job.title
         jobs = [h for h in named if h.has_setup or h.block.rank[0] == JOB]
         owner = jobs[-1] if jobs else named[max(0, len(named) - 2)]
         inner = named[-1]
@@ -239,8 +252,10 @@ def _is_work(procedure: Procedure, wording: Wording) -> bool:
         bool(wording.command.search(text[:_OPENING])) and not (text.isascii() and text.isalpha())
         for text in worded
     )
-    if procedure.is_lettered or count == 1:
-        return 2 * commands > count and (count > 1 or procedure.steps[0].number == 1)
+    if not procedure.is_numbered:
+        return count > 1 and 3 * commands > 2 * count
+    if count == 1:
+        return commands == 1 == procedure.steps[0].number
     told = sum(
         bool(wording.action.search(text)) and text.endswith(".") and len(text) < 2 * _OPENING
         for text in worded

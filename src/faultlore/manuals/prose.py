@@ -26,11 +26,17 @@ def may_tell_steps(text: str, wording: Wording) -> bool:
     )
 
 
-def told_procedures(passage: Passage, record: Annotated, model: str) -> Iterator[Procedure]:
+def told_procedures(
+    passage: Passage, record: Annotated, model: str, wording: Wording
+) -> Iterator[Procedure]:
     """A procedure for each unit that the paragraph names, or one under the paragraph's heading."""
 
     def phrase(entity: int) -> str:
-        return record.phrase(record.entities[entity])
+        own = record.entities[entity]
+        words = record.phrase(own)
+        return words + ")" * (
+            words.count("(") > words.count(")") and record.text.startswith(")", own.end)
+        )
 
     units = {edge.tail: edge.head for edge in record.relations if edge.type == _FIRST}
     jobs = {edge.tail: phrase(edge.head) for edge in record.relations if edge.type == _CONTAINS}
@@ -44,7 +50,9 @@ def told_procedures(passage: Passage, record: Annotated, model: str) -> Iterator
             groups.append((unit, chain))
     for number, (unit, chain) in enumerate(groups):
         # One action in running text is advice; under the heading of a task, it is that task.
-        if len(chain) > 1 or passage.is_task:
+        opening = phrase(min(chain))
+        is_work = wording.action.search(opening) and not (opening.isascii() and opening.isalpha())
+        if is_work and (len(chain) > 1 or passage.is_task):
             steps = [Step(phrase(step), passage.page) for step in chain]
             steps[0].notices = [] if number else passage.notices
             title = next(

@@ -52,7 +52,7 @@ class ManualReader:
                 found.append(one)
                 continue
             record, model = next(tagged)
-            for told in told_procedures(one, record, model.identity):
+            for told in told_procedures(one, record, model.identity, self.wording):
                 last = found[-1] if found else None
                 if (
                     last

@@ -1,6 +1,7 @@
 """Reads a Word document's paragraphs, with the numbers that Word would print."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 from zipfile import BadZipFile, ZipFile
@@ -9,7 +10,7 @@ import docx
 from docx.text.paragraph import Paragraph
 
 from faultlore.errors import InputError
-from faultlore.manuals.lines import Line
+from faultlore.manuals.lines import Line, table_row
 from faultlore.tables.limits import MAX_UNPACKED_BYTES
 
 __all__ = ["read_word"]
@@ -45,16 +46,19 @@ class _Reader:
             if block.tag.endswith("}p"):
                 yield from self._paragraph(Paragraph(block, self._document))
                 continue
-            own = [
-                line
-                for p in block.xpath("w:tc/w:p")
-                for line in self._paragraph(Paragraph(p, self._document))
-            ]
-            if len(own) > 1 and own[0].text.rstrip(".").isdecimal():  # a table of steps
-                own[:2] = [
-                    Line(((0, f"{own[0].text.rstrip('.')}. {own[1].text}"),), self._page, level=0)
+            cells = [
+                [
+                    line
+                    for p in cell.xpath("w:p")
+                    for line in self._paragraph(Paragraph(p, self._document))
                 ]
-            yield from own
+                for cell in block.xpath("w:tc")
+            ]
+            texts = [" ".join(line.text for line in cell) for cell in cells if cell]
+            if len(texts) > 1:
+                yield table_row(texts, self._page)
+            else:
+                yield from (line for cell in cells for line in cell)
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Line]:
         outline = _inherited(paragraph, "w:pPr/w:outlineLvl/@w:val")
@@ -86,13 +90,15 @@ class _Reader:
         level = f"{levels}[@w:ilvl={depth}]"
         form = next(iter(numbering.xpath(f"{level}/w:numFmt/@w:val")), "decimal")
         start = int(next(iter(numbering.xpath(f"{level}/w:start/@w:val")), 1))
+        # The style "List Number 2" is a list of its own, but one level in.
+        styled = re.fullmatch(r"List \w+ ([2-9])", getattr(paragraph.style, "name", None) or "")
         counts = {at: n for at, n in self._counts.get(instance, {}).items() if at <= depth}
         counts[depth] = counts.get(depth, start - 1) + 1
         self._counts[instance] = counts
         if form in ("bullet", "none"):
             return "•", depth + 1
-        if depth and len(counts) > 1:
-            return f"{chr(ord('a') + (counts[depth] - 1) % 26)}.", depth
+        if styled or (depth and len(counts) > 1):
+            return f"{chr(ord('a') + (counts[depth] - 1) % 26)}.", max(depth, 1)
         return f"{counts[depth]}.", depth
 
 

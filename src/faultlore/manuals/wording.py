@@ -27,6 +27,7 @@ class Wording:
     sequence_word: tuple[str, ...]
     phase_word: tuple[str, ...]
     chapter_word: tuple[str, ...]
+    chapter_title: tuple[str, ...]
     caption_word: tuple[str, ...]
     step_word: tuple[str, ...]
     continued_word: tuple[str, ...]

@@ -48,7 +48,7 @@ def backtest_rows(backtest: BackTest) -> list[list[str]]:
 def verdict(backtest: BackTest | None) -> str:
     """Whether the rules are worth having, in plain words."""
     if backtest is None:
-        return "There are too few failures for a back-test, so nothing shows that these rules work."
+        return "No failure is left to back-test on, so nothing shows that these rules work."
     tested = f"Mined before {iso(backtest.start)} and tested after it, the rules"
     if backtest.beats_baseline:
         return f"{tested} beat an alarm on any event."

@@ -33,8 +33,8 @@ def read_texts(path: Path, roles: Sequence[ColumnRole], options: ReadOptions) ->
         records = [
             _record(n, line) if suffix == ".jsonl" else {"text": line} for n, line in lines.items()
         ]
-    if suffix == ".txt" and 2 * sum("\t" in line.strip() for line in lines.values()) > len(lines):
-        return read_tables(path, roles, options)  # a spreadsheet's "text, tab delimited"
+    if suffix == ".txt" and (found := _as_table(path, [*lines.values()], roles, options)):
+        return found
     named = {role.name: role.name for role in roles} | dict(options.columns)
     headers = list(dict.fromkeys(key for record in records for key in record))
     for number, record in zip(lines, records, strict=True):
@@ -54,6 +54,19 @@ def read_texts(path: Path, roles: Sequence[ColumnRole], options: ReadOptions) ->
     )
     kept = apply_where(table, options.where, path)
     return TableFile([kept], [], encoding, filtered=len(table) - len(kept))
+
+
+def _as_table(
+    path: Path, lines: list[str], roles: Sequence[ColumnRole], options: ReadOptions
+) -> TableFile | None:
+    """Spreadsheets and SAP save tables as .txt too."""
+    if 2 * sum("\t" in line.strip() or line.count("|") > 2 for line in lines) > len(lines):
+        return read_tables(path, roles, options)
+    try:
+        file = read_tables(path, roles, options)
+    except InputError:
+        return None
+    return file if len(file.tables[0].columns) > 1 else None
 
 
 def _record(number: int, line: str) -> dict[str, Any]:

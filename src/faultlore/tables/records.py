@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -57,8 +58,8 @@ def read_records(
     faults = dict.fromkeys(frame.index[is_bare], "it has no text and hardly anything else")
     faults |= convert(frame, "date", lambda cells: read_dates(cells, words, dates), DATE_FIX, path)
     if "cost" in names:
-        faults |= convert_costs(frame, words, decimal, path)
-    for role in set(names) - {"text", "date", "cost"}:
+        faults |= _add_up_costs(frame, file, words, decimal, path)
+    for role in set(names) - {"text", "date", "cost", "cost_part"}:
         known = {
             cell: cell for cell in frame[role].dropna() if normal_form(cell) not in words.unknown
         }
@@ -88,6 +89,28 @@ def as_frame(file: TableFile, roles: Sequence[str]) -> pd.DataFrame:
         for table in file.tables
     ]
     return pd.concat(frames, ignore_index=True)
+
+
+def _add_up_costs(
+    frame: pd.DataFrame, file: TableFile, words: CellWords, mark: DecimalMark | None, path: Path
+) -> dict[Any, str]:
+    """The cost is the sum of the columns given for it, or else of its parts."""
+    parts, start = [], 0
+    for table in file.tables:
+        own = frame.iloc[start : start + len(table)].reset_index(names="at")
+        start += len(table)
+        for column in table.columns.get("cost") or table.columns.get("cost_part", ()):
+            parts.append(own.assign(cost=_objects(table.cells[column.index].to_pylist())))
+    if not parts:
+        return {}
+    cells = pd.concat(parts, ignore_index=True)
+    faults = {cells["at"][n]: why for n, why in convert_costs(cells, words, mark, path).items()}
+    totals: dict[int, Decimal] = {}
+    for at, cost in zip(cells["at"], cells["cost"], strict=True):
+        if cost is not None:
+            totals[at] = totals.get(at, 0) + cost
+    frame["cost"] = _objects([totals.get(at) for at in frame.index])
+    return faults
 
 
 def convert_costs(

@@ -82,7 +82,8 @@ def read_times(
     ahead = (3600 * number("hours") + 60 * number("minutes")) * np.where(
         np.asarray(pc.equal(field("sign"), "-")), -1, 1
     )
-    return np.where(is_zoned, seconds - ahead, _in_utc(seconds, zone))
+    utc = np.where(is_zoned, seconds - ahead, _in_utc(seconds, zone))
+    return np.where(utc >= _DAY, utc, np.nan)  # the start of 1970, in any zone, stands for none
 
 
 def _from_numbers(

@@ -30,6 +30,7 @@ class TextWords:
 
     planned: tuple[str, ...]
     void: tuple[str, ...]
+    seeking: tuple[str, ...]
     consumables: tuple[str, ...]
     fluids: tuple[str, ...]
     positions: tuple[str, ...]
@@ -39,7 +40,14 @@ class TextWords:
 
 def text_words(graph: Graph) -> TextWords:
     """The shipped words and the site's together."""
-    lists = WO.plannedPhrase, WO.voidPhrase, WO.consumable, WO.fluid, WO.positionWords
+    lists = (
+        WO.plannedPhrase,
+        WO.voidPhrase,
+        WO.seekingWord,
+        WO.consumable,
+        WO.fluid,
+        WO.positionWords,
+    )
     return TextWords(*(_words(graph, each) for each in (*lists, WO.numberingWord, WO.fillerWord)))
 
 

@@ -151,10 +151,16 @@ class Extractor:
         words = self._settings.words
         if _holds(text, words.void):
             return "void"
-        # "Inspect for cracks" looks for a fault; "inspect cracked boom" reports one.
+        # "Inspect for cracks" and "crack test" look for a fault; "inspect cracked boom" reports one.
         entities = mentions.record.entities
         faults = mentions.of("fault")
-        sought = [n for n in faults if re.search(r"\bfor (\S+ )?$", text[: entities[n].start])]
+        check_starts = {entities[n].start for n in mentions.of("check")}
+        sought = [
+            n
+            for n in faults
+            if entities[n].end + 1 in check_starts
+            or not set(text[: entities[n].start].split()[-2:]).isdisjoint(words.seeking)
+        ]
         if mentions.of("check") and sought and sought[0] == faults[0]:
             return "check"
         if faults or is_stated:

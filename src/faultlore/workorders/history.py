@@ -37,6 +37,7 @@ _ORDER_COLUMNS = {
     "date": (WO.date,),
     "cost": (WO.cost,),
     "type": (WO.orderType,),
+    "status": (WO.status,),
     "written": (WO.writtenCode,),
     "code": (MODES.hasCode,),
     "failure": (WO.reports,),

@@ -57,6 +57,7 @@ def _orders(orders: pd.DataFrame, source: str) -> Triples:
         ("date", WO.date, lambda day: literal(f"{day}T00:00:00", XSD.dateTime)),
         ("cost", WO.cost, lambda cost: literal(f"{cost:f}", XSD.decimal)),
         ("type", WO.orderType, literal),
+        ("status", WO.status, literal),
         ("code", WO.writtenCode, literal),
     ]
     for column, predicate, term in columns:

@@ -1,5 +1,6 @@
 """Mines a workspace's logs, and lists what its rules predict."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from faultlore.errors import InputError
 from faultlore.events.durations import iso
+from faultlore.events.foresight import refuse_foresight
 from faultlore.events.history import SPAN, History, merge_logs
 from faultlore.events.predictions import Prediction, read_predictions
 from faultlore.events.settings import EventSettings
@@ -17,6 +19,7 @@ from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate
 from faultlore.rdf.terms import RDF, RDFS, SWRL, plain
 from faultlore.rdf.triples import where
+from faultlore.reason import read_rules
 from faultlore.workspace.explanation import Explainer, Step
 from faultlore.workspace.reasoning import DEFAULT_TIME_LIMIT, Engine, reason_over
 from faultlore.workspace.snapshot import Snapshot
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = ["RULE_FILE", "Predictions", "explain_prediction", "mine_rules", "predict"]
 
+_AHEAD = 86_400  # local times that are read as UTC can be nearly this far ahead
 RULE_FILE = Path("rules", "chronicles.ttl")
 
 
@@ -77,15 +81,18 @@ def predict(snapshot: Snapshot, since: int | None, engine: Engine = "duckdb") ->
         or (snapshot.knowledge.root / RULE_FILE).exists()
     ):
         raise InputError("no rule completes a chronicle yet; run `faultlore mine --horizon 24h`")
+    for rule in read_rules(graph):
+        refuse_foresight(rule)
     if engine == "duckdb":
         inferred = snapshot.inferred
-        for rule in snapshot.outcome["skipped_rules"]:
-            if rule["kind"] == "unsafe":
-                raise InputError(f"the rule “{rule['name']}” cannot run: {rule['reason']}")
+        for skipped in snapshot.outcome["skipped_rules"]:
+            if skipped["kind"] == "unsafe":
+                raise InputError(f"the rule “{skipped['name']}” cannot run: {skipped['reason']}")
     else:
         inferred = reason_over(snapshot.asserted, {}, engine, False, DEFAULT_TIME_LIMIT).inferred
     found = read_predictions(snapshot.data, inferred, graph)
-    now = iso(history.end)
+    # A row that is dated in the future must not close every window.
+    now = iso(history.before(int(time.time()) + _AHEAD).end or history.end)
     if since is not None:
         return Predictions([one for one, _, _ in found if one.issued >= iso(since)], now)
     last = defaultdict(str)
@@ -112,10 +119,10 @@ def explain_prediction(snapshot: Snapshot, identity: str, explainer: Explainer) 
     )
     steps = [
         Step(
-            f"{iso(time)}: {graph.label(events.value(event, RDF.type) or event)}",
+            f"{iso(at)}: {graph.label(events.value(event, RDF.type) or event)}",
             f"logged in {locate(graph, event)}",
         )
-        for time, event in timed
+        for at, event in timed
     ]
     words = knowledge.text(one.completion[2], RDFS.comment)
     statement = f"{one.failure} on {one.asset} is predicted from {one.earliest} to {one.latest}"

@@ -85,6 +85,13 @@ class Sources:
         before = self._records(same_kind)
         new, changed, removed = _differences(reading.records, before)
         others = [s for s in known if s.kind == kind and s is not earlier and reading.overlaps]
+        for other in others:
+            if reading.clash and (
+                cause := reading.clash(reading.table, self.graph(other).table("rows"))
+            ):
+                raise InputError(
+                    f"its records would replace those of {other.name}, but {cause}", file
+                )
         if elsewhere := [t for t in map(self._stored_records, others) if t is not None]:
             everywhere = pa.concat_tables([*elsewhere, *([] if before is None else [before])])
             new, changed, _ = _differences(reading.records, everywhere)

@@ -160,7 +160,7 @@ def widened(seen: Keys) -> tuple[int, int]:
 
 
 def _needed(gaps: Keys, owners: Keys) -> Keys:
-    """Of the gaps before each failure, the most usual one; the others would only widen the bounds."""
+    """Of the gaps before each failure, the most usual; others would only widen the bounds."""
     order = np.argsort(np.abs(gaps - np.median(gaps)), kind="stable")
     return gaps[order][np.unique(owners[order], return_index=True)[1]]
 

@@ -72,6 +72,15 @@ def mine(context: Context, mining: Mining) -> Mined:
         )
     if history.events.empty and history.readings.empty:
         raise InputError("there are no events or readings to learn from; `add events` first")
+    logged = {
+        *np.unique(history.events["key"] // SPAN),
+        *np.unique(history.readings["key"] // SPAN),
+    }
+    if logged.isdisjoint(failed := np.unique(history.failures["key"] // SPAN)):
+        one, other = (history.labels[history.assets[n]] for n in (failed[0], min(logged)))
+        raise InputError(
+            f"no asset that failed, such as “{one}”, is among those with events, such as “{other}”"
+        )
     # By episodes and not by the clock, since a log may go quiet for years.
     times = np.sort(np.unique(history.episode_starts) % SPAN)
     start = mining.until or int(times[int(_TRAINING * len(times))]) - window.horizon

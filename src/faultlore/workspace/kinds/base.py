@@ -1,6 +1,6 @@
 """What the workspace needs from a kind of source."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
@@ -56,7 +56,9 @@ class Reading(Generic[ContentT]):
     overlaps: bool = False
     """Whether a record of another file of this kind, with the same key, is the same record."""
     table: pa.Table | None = None
-    """Rows that the link stage takes as they are."""
+    """Rows that are kept beside the graph, for the link stage or for `clash`."""
+    clash: Callable[[pa.Table, pa.Table], str | None] | None = None
+    """Why these rows and those of another source cannot be of the same records."""
 
 
 class SourceKind(Protocol[SettingsT, ContentT]):

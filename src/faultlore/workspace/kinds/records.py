@@ -17,6 +17,7 @@ from faultlore.workspace.kinds.base import READ_OPTIONS, Reading, file_facts, la
 __all__ = ["OPTIONS", "Columns", "spans"]
 
 OPTIONS = (*(name for name in READ_OPTIONS if name != "fill_blanks"), "dates", "decimal")
+_IDENTITY = ("key", "asset", "date", "text")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,22 @@ class Columns:
             set_aside=records.set_aside,
             facts=facts,
             overlaps=True,
+            table=pa.table({name: frame[name].fillna("").astype(str) for name in _IDENTITY}),
+            clash=_clash,
         )
+
+
+def _clash(own: pa.Table, other: pa.Table) -> str | None:
+    """Two plants may give the same numbers to different records."""
+    shared = own.join(other, "key", join_type="inner", right_suffix=" there").to_pandas()
+    differs = [shared[name] != shared[f"{name} there"] for name in _IDENTITY[1:]]
+    unlike = shared[differs[0] & differs[1] & differs[2]]
+    if 2 * len(unlike) <= len(shared):
+        return None
+    return (
+        f"id {unlike['key'].iloc[0]} has another asset, date and text there; if the two files are "
+        'numbered apart, add this one with --column "id="'
+    )
 
 
 def spans(frame: pd.DataFrame, time: str) -> dict[str, str]:
@@ -75,6 +91,8 @@ def spans(frame: pd.DataFrame, time: str) -> dict[str, str]:
     facts = {}
     if len(dates := frame[time].dropna()):
         facts["date range"] = f"{dates.min()} to {dates.max()}{unknown(dates)}"
+    if "cost" in frame and frame["cost"].isna().all():
+        facts["cost total"] = "unknown"
     if "cost" in frame and len(costs := frame["cost"].dropna()):
         facts["cost total"] = f"{costs.sum():,.2f}{unknown(costs)}"
     return facts
