@@ -191,15 +191,18 @@ def test_a_scanned_army_manual(faultlore, data):
         ("m.txt", "GLAND\n1. STOP THE PUMP\n2. REMOVE THE NUTS\n3. CALL THE FITTER"),
         (
             "m.md",
-            "# Gland\n## Step 1: Stop the pump\n## Step 2: Remove\nthe nuts\n## Step 3: Call the fitter",
+            "# Gland\n## Step 1: Stop the pump\n## Step 2: Remove\nthe nuts\n"
+            "## Step 3: Call the fitter",
         ),
         (
             "m.md",
-            "# Gland\n- Stop the pump.\n- Remove the nuts.\n- Call the fitter.\n# Parts list\n1. Check valve\n2. Drain plug",
+            "# Gland\n- Stop the pump.\n- Remove the nuts.\n- Call the fitter.\n"
+            "# Parts list\n1. Check valve\n2. Drain plug",
         ),
         (
             "m.md",
-            "# Gland\n|Step|Action|\n|-|-|\n|1|Stop the pump|\n|2|Remove the nuts|\n|3|Call the fitter|",
+            "# Gland\n|Step|Action|\n|-|-|\n|1|Stop the pump|\n|2|Remove the nuts|\n"
+            "|3|Call the fitter|",
         ),
     ],
 )

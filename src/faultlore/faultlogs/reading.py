@@ -62,7 +62,7 @@ class LogReader:
     def read_entries(
         self, entries: Sequence[tuple[str, str, str]], cache: Path | None = None
     ) -> list[tuple[Annotated, Model]]:
-        """As `read`, for a text with the cells of its cause and its solution, which may be empty."""
+        """As `read`, for a text with the cells of its cause and its solution, if it has any."""
         root_of = self.schema.labels.root_of
         cells = [cell for entry in entries for cell in entry]
         tagged = ByLanguage(self.models, self.schema, cache)(cells)

@@ -99,7 +99,7 @@ def _add_up_costs(
     for table in file.tables:
         own = frame.iloc[start : start + len(table)].reset_index(names="at")
         start += len(table)
-        for column in table.columns.get("cost") or table.columns.get("cost_part", ()):
+        for column in table.columns.get("cost") or table.columns.get("cost_part") or []:
             parts.append(own.assign(cost=_objects(table.cells[column.index].to_pylist())))
     if not parts:
         return {}

@@ -151,7 +151,7 @@ class Extractor:
         words = self._settings.words
         if _holds(text, words.void):
             return "void"
-        # "Inspect for cracks" and "crack test" look for a fault; "inspect cracked boom" reports one.
+        # "Inspect for cracks" and "crack test" seek a fault; "inspect cracked boom" reports one.
         entities = mentions.record.entities
         faults = mentions.of("fault")
         check_starts = {entities[n].start for n in mentions.of("check")}

@@ -12,7 +12,7 @@ __all__ = ["Case", "Embedding", "embed"]
 
 Embedding = Literal["default", "word2vec", "sbert", "word2vec-bilstm", "sbert-nn"]
 
-# Function outweighs mode, so large functions split by mode; chosen on the corpus's training half.
+# Function outweighs mode, so that clusters part by function first and large ones then by mode.
 _WEIGHTS = {"function": 1.0, "family": 0.6, "item_class": 0.3, "mode": 0.15}
 _WORDING = 0.25
 
