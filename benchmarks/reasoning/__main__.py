@@ -24,7 +24,6 @@ from faultlore.workspace import Workspace, reason_files
 DATA = Path(os.environ["FAULTLORE_DATA"])
 OURS = [FAULTLORE]
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
-Command = list[str | Path]
 
 
 def about_individuals(lines: list[str]) -> set[str]:
