@@ -39,7 +39,7 @@ def test_a_log_becomes_the_papers_triples(plant):
         cmp:solvedBy/rdfs:label ?solution .
       [] cmp:shows ?f }"""
     assert plant.select(query) == [
-        ("screw compressor", "oil cooler leaking", "cracked gasket", "Replaced the gasket")
+        ("screw compressor", "oil cooler leaking", "a cracked gasket", "Replaced the gasket")
     ]
     assert plant.findings() == []
 
@@ -47,7 +47,7 @@ def test_a_log_becomes_the_papers_triples(plant):
 def test_diagnose_counts_cases_and_finds_the_procedure(plant):
     found = plant.json("diagnose", "oil is dripping from the oil cooler")
     cause = found["causes"][0]
-    assert cause["text"].startswith("cracked gasket")
+    assert "cracked gasket" in cause["text"]
     assert (cause["cases"], sorted(cause["sources"])) == (2, ["log.csv row 2", "log.csv row 3"])
     assert found["solutions"][0]["cases"] == 2
     assert {one["job"] for one in found["procedures"]} == {"Oil cooler gasket replacement"}
@@ -142,3 +142,11 @@ def test_causes_and_actions_in_columns_of_their_own(site):
         "Oil cooler clogged",
         "Cleaned it",
     ]
+
+
+def test_procedures_come_in_the_manuals_order_with_their_warnings(plant):
+    removal, installation = plant.json("diagnose", "oil cooler gasket")["procedures"]
+    assert (removal["unit"], installation["unit"]) == ("Removal", "Installation")
+    assert installation["steps"] == ["[WARNING: The cooler is hot.] Fit a new gasket."]
+    _, first, _ = plant.json("ask", "What does gasket replacement involve?")["sentences"]
+    assert "Removal" in first

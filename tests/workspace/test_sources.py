@@ -90,7 +90,7 @@ def test_one_bad_file_adds_nothing_and_loses_nothing(site):
         (["export", "ontologies/all.ttl"], "would be read back"),
         (["query", "SELECT * { ?s"], "not a valid SPARQL query"),
         (["query", "absent.rq"], "neither a file nor"),
-        (["explain", "f123"], "no finding has the id"),
+        (["explain", "f123"], "no finding or prediction has the id"),
         (["demo", "."], "is not empty"),
     ],
 )

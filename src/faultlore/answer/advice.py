@@ -84,21 +84,27 @@ def _procedures(clues: list[str], graph: Graph, terms: Terms) -> list[Instructio
         named = terms.things_in(clue)
         shared = np.array([len(own & named) / max(1, min(len(own), len(named))) for own in things])
         scores = np.maximum(scores, index(clue) * (shared >= _SURE))
-    found = []
-    for number in np.argsort(-scores, kind="stable")[:_PROCEDURES]:
-        job, unit = units[number]
-        if scores[number] > max(_LEAST, 0.7 * scores.max()):
-            steps = sorted(
-                graph.subjects(PROC.stepOf, unit),
-                key=lambda step: int(graph.text(step, PROC.position) or 0),
-            )
-            found.append(
-                (
-                    locate(graph, unit),
-                    graph.label(job),
-                    graph.label(unit),
-                    [*map(graph.label, steps)],
-                )
-            )
-    found.sort(key=lambda each: (each[1], each[0].page or 0, each[2]))
-    return [Instructions(job, unit, str(place), steps) for place, job, unit, steps in found]
+    least = max(_LEAST, 0.7 * scores.max())
+    best = [units[n] for n in np.argsort(-scores, kind="stable")[:_PROCEDURES] if scores[n] > least]
+
+    def position(term: str) -> int:
+        return int(graph.text(term, PROC.position) or 0)
+
+    return [
+        Instructions(
+            graph.label(job),
+            graph.label(unit),
+            str(locate(graph, unit)),
+            [_worded(graph, s) for s in sorted(graph.subjects(PROC.stepOf, unit), key=position)],
+        )
+        for job, unit in sorted(best, key=lambda pair: (graph.label(pair[0]), position(pair[1])))
+    ]
+
+
+def _worded(graph: Graph, step: str) -> str:
+    """A step is never given without its warnings."""
+    notices = [
+        f"[{(graph.text(notice, PROC.signalWord) or '').upper()}: {graph.label(notice)}]"
+        for notice in graph.objects(step, PROC.notice)
+    ]
+    return " ".join([*notices, graph.label(step)])

@@ -140,7 +140,8 @@ def evaluate_chronicles(
     if format_ == "json":
         print_json({"rows": [row._asdict() for row in table]})
     else:
-        print_table(Row._fields, [[cell and round(cell, 3) for cell in row] for row in table])
+        cells = [[round(c, 3) if isinstance(c, float) else c for c in row] for row in table]
+        print_table(Row._fields, cells)
 
 
 def _level(criticality: dict[str, float]) -> str:

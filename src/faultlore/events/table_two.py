@@ -8,6 +8,7 @@ import numpy as np
 from faultlore.errors import InputError
 from faultlore.events.history import merge_logs
 from faultlore.events.mining.chronicles import Context, Window, any_between, outcomes
+from faultlore.events.mining.closed import TooMany
 from faultlore.events.mining.frequent import frequent_chronicles
 from faultlore.events.mining.grading import grade
 from faultlore.events.sequences import is_sequence_file, read_sequences
@@ -22,7 +23,7 @@ class Row(NamedTuple):
     """The means over all rules; None where no chronicle is that frequent."""
 
     support: float
-    rules: int
+    rules: int | str
     accuracy: float | None
     coverage: float | None
 
@@ -40,10 +41,13 @@ def table_two(file: Path) -> list[Row]:
     whole = Window(1, int(log["time"].max() - log["time"].min()))
     table = []
     for support in _SUPPORTS:
+        try:
+            chronicles = frequent_chronicles(taught.history, whole, support, _MOST_RULES)
+        except TooMany:
+            table.append(Row(support, "too many", None, None))
+            continue
         scores = []
-        for rule in grade(
-            frequent_chronicles(taught.history, whole, support, _MOST_RULES), taught, whole
-        )[0]:
+        for rule in grade(chronicles, taught, whole)[0]:
             warnings, failures = (
                 rule.chronicle.completions(held),
                 held.history.targets[rule.chronicle.failure],

@@ -28,14 +28,14 @@ def procedure_keys(procedures: Sequence[Procedure]) -> list[tuple[str, str, int]
 def populate(procedures: Sequence[Procedure], source: str) -> Triples:
     """Jobs, units and operations, with their notices, parts and tools."""
     statements: list[tuple[str, str, str]] = []
-    jobs = set()
+    units: Counter[str] = Counter()
     for procedure, key in zip(procedures, procedure_keys(procedures), strict=True):
         job, unit = individual("job", source, key[0]), individual("unit", source, key)
-        if job not in jobs:
-            jobs.add(job)
+        if job not in units:
             statements += _placed(job, PROC.Job, procedure.job.title, source, procedure.job.page)
         statements += _needs(job, source, procedure.job.parts, procedure.job.tools)
-        statements.append((job, PROC.contains, unit))
+        units[job] += 1
+        statements += [(job, PROC.contains, unit), (unit, PROC.position, literal(units[job]))]
         statements += _placed(unit, PROC.Unit, procedure.unit, source, procedure.steps[0].page)
         if procedure.model:
             statements.append((unit, CORE.model, literal(procedure.model)))

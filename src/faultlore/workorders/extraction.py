@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from faultlore.text.annotated import Annotated
+from faultlore.text.annotated import Annotated, Entity, merged
 from faultlore.text.shorthand.normaliser import Normalised
 from faultlore.text.tagger.tagging import Tagging
 from faultlore.workorders.coder import Coded
@@ -86,7 +86,7 @@ class Extractor:
     def _read(self, texts: Sequence[str]) -> Iterator[Extracted]:
         normal = [self._settings.normaliser(text) for text in texts]
         records = self.tagging([each.text for each in normal])
-        tagged = [Mentions(record, self._settings.parts) for record in records]
+        tagged = [Mentions(self._trimmed(record), self._settings.parts) for record in records]
         observations = [self._observations(mentions) for mentions in tagged]
         codes = self._coding([one for some in observations for one in some])
         for text, mentions, observed in zip(normal, tagged, observations, strict=True):
@@ -99,6 +99,21 @@ class Extractor:
                     if codes[one].confidence >= least
                 },
             )
+
+    def _trimmed(self, record: Annotated) -> Annotated:
+        """The tagger may take an observation that is new to it for an item, or for its end."""
+
+        def trimmed(entity: Entity) -> Entity | None:
+            name, _, last = record.phrase(entity).rpartition(" ")
+            is_guess = self._settings.parts[entity.type] == "item" and entity.confidence < _SUREST
+            if not (is_guess and last.lower() in self._examples):
+                return entity
+            return replace(entity, end=entity.start + len(name)) if name else None
+
+        entities = tuple(map(trimmed, record.entities))
+        if entities == record.entities:
+            return record
+        return merged(record.text, entities, record.relations)[0]
 
     def _observations(self, mentions: Mentions) -> dict[str, float]:
         """The words of each fault, or else those left over; and how sure their code must be."""

@@ -12,12 +12,16 @@ import numpy as np
 
 from faultlore.errors import InputError
 
-__all__ = ["closed_sequences"]
+__all__ = ["TooMany", "closed_sequences"]
 
 ItemT = TypeVar("ItemT", bound=Hashable)
 
 _MOST_PATTERNS, _LONGEST = 300_000, 200
 _TOO_MANY = "too many sequences are frequent; raise --support, or shorten --horizon"
+
+
+class TooMany(InputError):
+    """The support is too low for these sequences."""
 
 
 def closed_sequences(
@@ -83,7 +87,7 @@ class _Miner(Generic[ItemT]):
                     seen.add(both)
                     pending.append(both)
             if len(seen) > _MOST_PATTERNS:
-                raise InputError(_TOO_MANY)
+                raise TooMany(_TOO_MANY)
 
     def _grow(
         self,
@@ -102,7 +106,7 @@ class _Miner(Generic[ItemT]):
                 continue
             self._visited += 1
             if self._visited > _MOST_PATTERNS or len(pattern) > _LONGEST:
-                raise InputError(_TOO_MANY)
+                raise TooMany(_TOO_MANY)
             alike.append(pattern)
             self._by_holders[holders].append(pattern)
             self._grow(pattern, after, frequent)

@@ -57,7 +57,8 @@ def read_paper_corpus(folder: Path, settings: Settings) -> list[Case]:
     for row in csv.DictReader(read_text(folder / "synthetic.csv").splitlines()):
         words = row["equipment"].split()
         endings = [" ".join(words[start:]) for start in range(len(words))]
-        typed = [names.refine(Annotated(e, (Entity(0, len(e), row["type"]),))) for e in endings]
+        kind = row["type"].rpartition("/")[2]
+        typed = [names.refine(Annotated(e, (Entity(0, len(e), kind),))) for e in endings]
         function = next(
             filter(None, (settings.function_of(r.entities[0].type) for r in typed)), None
         )
