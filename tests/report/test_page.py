@@ -1,10 +1,8 @@
 import csv
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from faultlore.fmea.audit import Audit
 from faultlore.report import write_page
@@ -12,15 +10,6 @@ from faultlore.validate.findings import Finding
 
 LAYOUTS = Path(__file__).parents[1] / "tables/layouts"
 HEADER = ["Item", "Failure mode", "Effect", "Cause"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

@@ -37,8 +37,7 @@ def test_the_demo_finds_what_was_planted_with_either_validator(faultlore):
         assert "Gas leaks past" in faultlore(*command.split()).out
     out = faultlore("-w", "demo", "explain", "Crankshaft cracked", "hasClass", "Defect").out
     assert "[judged by the model" in out
-    for query in Path("demo/queries").iterdir():
-        assert len(Workspace("demo").query(query.read_text("utf-8"))) > 1, query
+    assert len(Workspace("demo").predict().predictions) == 2
     Path("demo/faultlore.toml").write_text('validator = "pyshacl"')
     assert Workspace("demo").check() == findings
     assert faultlore("demo").status == 0

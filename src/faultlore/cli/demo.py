@@ -36,6 +36,8 @@ def demo(
     say(f"  open {folder / 'plant.ttl'} or {folder / 'ontologies' / 'site.ttl'} in Protégé")
     for finding in findings[:1]:
         say(f"  faultlore -w {folder} explain {finding.id}")
-    say(f"  faultlore -w {folder} query {folder / 'queries' / 'riskiest-rows.rq'}")
+    say(f"  faultlore -w {folder} query riskiest-rows")
+    say(f"  faultlore -w {folder} diagnose discharge temperature is high")
+    say(f"  faultlore -w {folder} predict")
     say(f"  faultlore -w {folder} serve")
     say("  faultlore audit YOUR-FMEA.xlsx")

@@ -86,13 +86,10 @@ def knowledge(context: typer.Context) -> "Knowledge":
 
 
 def source_options(columns: Sequence[str] | None, **others: Any) -> dict[str, Any]:
-    """The options that were given, as they are saved with a source."""
-    for column in columns or ():
-        if "=" not in column:
-            raise InputError(f"--column takes ROLE=HEADER, such as cause=Why, not {column!r}")
-    pairs = [[part.strip() for part in column.split("=", 1)] for column in columns or ()]
-    given = {"columns": pairs or None, **others}
-    return {name: value for name, value in given.items() if value is not None}
+    """The options that were given."""
+    from faultlore.workspace import sources
+
+    return sources.source_options(columns, **others)
 
 
 def refuse_overwriting(output: Path | None, inputs: Sequence[Path]) -> None:

@@ -7,7 +7,7 @@ from faultlore.rdf.provenance import name_of
 from faultlore.rdf.terms import CORE, OWL, RDF, XSD, is_blank, is_literal, local_name, parse_literal
 from faultlore.rdf.triples import Triples, concat, rows, where
 
-__all__ = ["describing", "worded"]
+__all__ = ["describing", "term_words", "worded"]
 
 _RESTRICTIONS = {
     OWL.someValuesFrom: "some",
@@ -54,10 +54,11 @@ def worded(graph: Graph, triple: tuple[str, str, str]) -> str:
     """A triple in labels."""
     subject, predicate, object_ = triple
     link = "is a" if predicate == RDF.type else graph.label(predicate)
-    return f"{_term(graph, subject)} — {link} — {_term(graph, object_)}"
+    return f"{term_words(graph, subject)} — {link} — {term_words(graph, object_)}"
 
 
-def _term(graph: Graph, term: str, depth: int = 0) -> str:
+def term_words(graph: Graph, term: str, depth: int = 0) -> str:
+    """A term in labels."""
     if is_literal(term):
         lexical, datatype, _ = parse_literal(term)
         return f"“{lexical}”" if datatype in (XSD.string, RDF.langString) else lexical
@@ -67,7 +68,7 @@ def _term(graph: Graph, term: str, depth: int = 0) -> str:
         return "…"
 
     def inner(other: str) -> str:
-        return _term(graph, other, depth + 1)
+        return term_words(graph, other, depth + 1)
 
     for link, word in _RESTRICTIONS.items():
         if filler := graph.value(term, link):

@@ -1,4 +1,4 @@
-"""The SPARQL endpoint."""
+"""The SPARQL endpoint, the JSON API and the page."""
 
 from faultlore.server.app import create_app, run_server
 

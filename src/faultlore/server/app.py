@@ -1,108 +1,106 @@
-"""The HTTP routes: the SPARQL 1.1 query protocol, and a health check."""
+"""Puts the routes and the page together, and serves them."""
 
 import socket
-from collections.abc import Callable, Iterable
-from urllib.parse import parse_qs
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Literal
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.middleware.trustedhost import TrustedHostMiddleware
-from fastapi.responses import PlainTextResponse
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from faultlore.errors import InputError
-from faultlore.server.live import LiveIndex
-from faultlore.store.index import media_types, serialize
+from faultlore.server import api, sparql
+from faultlore.server.guard import LOOPBACK, Guard
+from faultlore.server.live import Live, Served
+from faultlore.store.workers import Limits, OverLimit, Unacceptable, Workers
 from faultlore.workspace import Workspace
+from faultlore.workspace.inbox import NameTaken
 
 __all__ = ["create_app", "run_server"]
 
-_HOST = "127.0.0.1"
-_LARGEST_BODY = 1 << 20
-_FORM, _DIRECT = "application/x-www-form-urlencoded", "application/sparql-query"
+_SHORTEST_TOKEN = 16
+_STATUSES = {NameTaken: 409, InputError: 400, Unacceptable: 406, OverLimit: 503, OSError: 507}
 
 
-def create_app(workspace: Workspace) -> FastAPI:
-    """A read-only application over the workspace."""
-    live = LiveIndex(workspace)
+@dataclass(frozen=True)
+class Health:
+    """Whether answers are current; if not, the edit that keeps them from being so."""
+
+    status: Literal["ok", "stale"]
+    problem: str | None
+
+
+def create_app(workspace: Workspace, limits: Limits, token: str | None = None) -> FastAPI:
+    """The application over a workspace."""
     # The generated documentation pages would load scripts from other hosts.
-    app = FastAPI(title="faultlore", docs_url=None, redoc_url=None)
-    # Another site's page cannot read answers by pointing its own name at this machine.
-    app.add_middleware(TrustedHostMiddleware, allowed_hosts=[_HOST, "localhost"])
-
-    def answer(fields: dict[str, list[str]], accept: str) -> Response:
-        if "update" in fields:
-            return PlainTextResponse("the endpoint is read-only", 400)
-        if len(fields.get("query", ())) != 1:
-            return PlainTextResponse("give exactly one `query` parameter", 400)
-        dataset = fields.get("default-graph-uri", ()), fields.get("named-graph-uri", ())
-        try:
-            result = live.current().query(fields["query"][0], *dataset)
-            offered = list(media_types(result).values())
-            if not (chosen := _negotiate(accept, offered)):
-                return PlainTextResponse(f"the answer comes as {', '.join(offered)}", 406)
-            return Response(
-                serialize(result, chosen), media_type=chosen, headers={"Vary": "Accept"}
-            )
-        except InputError as error:
-            return PlainTextResponse(str(error), 400)
-
-    @app.get("/sparql")
-    @app.post("/sparql")
-    async def sparql(request: Request) -> Response:
-        """Answer a SPARQL query."""
-        fields = parse_qs(request.url.query)
-        if request.method == "POST":
-            kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
-            if kind not in (_FORM, _DIRECT):
-                return PlainTextResponse(f"post {_DIRECT} or {_FORM}; there are no updates", 415)
-            body = bytearray()
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > _LARGEST_BODY:
-                    return PlainTextResponse(f"a request has at most {_LARGEST_BODY} bytes", 413)
-            try:
-                fields |= parse_qs(body.decode()) if kind == _FORM else {"query": [body.decode()]}
-            except UnicodeDecodeError:
-                return PlainTextResponse("the request is not UTF-8", 400)
-        return await run_in_threadpool(answer, fields, request.headers.get("accept") or "*/*")
+    app = FastAPI(title="faultlore", version=version("faultlore"), docs_url=None, redoc_url=None)
+    app.state.workers = Workers(limits)
+    app.state.live = Live(workspace)
+    app.add_middleware(Guard, token=token)
+    for kind in (*_STATUSES, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refusal)
+    app.include_router(sparql.router)
+    app.include_router(api.router)
 
     @app.get("/health")
-    def health() -> dict[str, str | None]:
-        """Whether answers are current; if not, the edit that keeps them from being so."""
-        live.current()
-        return {"status": "stale" if live.problem else "ok", "problem": live.problem}
+    def health(live: Served, index: bool = True) -> Health:
+        """Bring the graph, and by default its index, up to date; say whether that worked."""
+        with live.lock:
+            live.current("index" if index else "inferred")
+            return Health("stale" if live.problem else "ok", live.problem)
 
+    @app.get("/api/version")
+    def files_version(live: Served) -> str:
+        """A name that changes whenever a source or an ontology does; cheap enough to poll."""
+        return live.version()
+
+    app.mount("/shared", StaticFiles(packages=[("faultlore.report", "assets")]))
+    app.mount("/", StaticFiles(packages=[("faultlore.server", "page")], html=True))
     return app
 
 
-def run_server(workspace: Workspace, port: int, announce: Callable[[str], None]) -> None:
+def run_server(
+    workspace: Workspace,
+    address: tuple[str, int],
+    limits: Limits,
+    token: str | None,
+    announce: Callable[[str], None],
+) -> None:
     """Serve until interrupted; `announce` gets the address once it takes connections."""
-    app = create_app(workspace)
+    host, port = address
+    if not token and host not in LOOPBACK:
+        raise InputError(f"others could reach {host}; set a secret in FAULTLORE_TOKEN first")
+    if token and not (len(token) >= _SHORTEST_TOKEN and token.isascii()):
+        raise InputError(f"FAULTLORE_TOKEN needs at least {_SHORTEST_TOKEN} ASCII characters")
+    family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
-        listener = socket.create_server((_HOST, port))
+        listener = socket.create_server(address, family=family)
     except OSError as error:
-        raise InputError(f"cannot listen on port {port}; choose another with --port") from error
+        cause = f"cannot listen on {shown}, port {port}; choose another --port or --host"
+        raise InputError(cause) from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        announce(f"http://{_HOST}:{listener.getsockname()[1]}")
+        app = create_app(workspace, limits, token)
+        announce(f"http://{shown}:{listener.getsockname()[1]}")
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 
-def _negotiate(accept: str, offered: Iterable[str]) -> str | None:
-    """The offered type that the Accept header rates highest; the first of equals."""
-    rated = {}
-    for entry in accept.lower().replace(" ", "").split(","):
-        name, *parameters = entry.split(";")
-        try:
-            rated[name] = next((float(p[2:]) for p in parameters if p.startswith("q=")), 1.0)
-        except ValueError:
-            continue
-
-    def quality(media_type: str) -> float:
-        group, _, subtype = media_type.partition("/")
-        patterns = (media_type, f"{group}/{subtype.rpartition('+')[2]}", f"{group}/*", "*/*")
-        return next((rated[pattern] for pattern in patterns if pattern in rated), 0.0)
-
-    best = max(offered, key=quality)
-    return best if quality(best) > 0 else None
+def _refusal(request: Request, error: Exception) -> Response:
+    """The cause, as JSON from the API and as text from the rest."""
+    headers = None
+    if isinstance(error, HTTPException):
+        status, cause, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+        status, cause = 422, "; ".join(faults)
+    else:
+        status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        cause = str(error)
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": cause}, status, headers)
+    return PlainTextResponse(cause, status, headers)

@@ -1,45 +1,65 @@
-"""The index to answer from while people go on editing the workspace."""
+"""The snapshot to answer from while people go on editing the workspace."""
 
 import threading
 from pathlib import Path
+from typing import Annotated, Literal
+from uuid import uuid4
+
+from fastapi import Depends, Request
 
 from faultlore.errors import InputError
-from faultlore.store.index import Index
 from faultlore.workspace import Workspace
+from faultlore.workspace.snapshot import Snapshot
 
-__all__ = ["LiveIndex"]
+__all__ = ["Indexed", "Live", "Reasoned", "Served"]
+
+_Need = Literal["inferred", "index"]
 
 
-class LiveIndex:
-    """Follows edits; when one breaks the workspace, the last good index stays."""
+class Live:
+    """Follows edits; when one breaks the workspace, the last good snapshot stays."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._lock = threading.Lock()
+        self.workspace = workspace
+        self.lock = threading.RLock()
         self._outside: list[Path] = []
         self._seen = self._stamp()
-        self._index = self._open()
+        self._version = uuid4().hex
+        self._newest: Snapshot | None = None
         self.problem: str | None = None
+        first = self._open()
+        _ = first.index
+        self._good: dict[_Need, Snapshot] = {"inferred": first, "index": first}
 
-    def current(self) -> Index:
-        """The index, rebuilt first if a file has changed."""
-        with self._lock:
+    def version(self) -> str:
+        """A name for the state of the files, which builds nothing."""
+        with self.lock:
             if (stamp := self._stamp()) != self._seen:
-                self._seen = stamp
+                self._seen, self._version = stamp, uuid4().hex
+                self._newest = self.problem = None
+            return self._version
+
+    def current(self, need: _Need = "index") -> Snapshot:
+        """The newest snapshot that can be built as far as is needed."""
+        with self.lock:
+            self.version()
+            if not self.problem:
                 try:
-                    self._index, self.problem = self._open(), None
+                    snapshot = self._newest or self._open()
+                    getattr(snapshot, need)
+                    self._good |= {"inferred": snapshot, need: snapshot}
                 except (InputError, OSError) as error:
                     self.problem = str(error)
-            return self._index
+            return self._good[need]
 
-    def _open(self) -> Index:
-        snapshot = self._workspace.snapshot()
-        imported = [document.path for document in snapshot.knowledge.loaded.documents]
-        self._outside = sorted(set(imported) - set(self._workspace.inputs()))
-        return snapshot.index
+    def _open(self) -> Snapshot:
+        self._newest = self.workspace.snapshot()
+        imported = {document.path for document in self._newest.knowledge.loaded.documents}
+        self._outside = sorted(imported - set(self.workspace.inputs()))
+        return self._newest
 
     def _stamp(self) -> dict[Path, tuple[int, int, int] | None]:
-        return {path: _changes(path) for path in [*self._workspace.inputs(), *self._outside]}
+        return {path: _changes(path) for path in [*self.workspace.inputs(), *self._outside]}
 
 
 def _changes(path: Path) -> tuple[int, int, int] | None:
@@ -48,3 +68,23 @@ def _changes(path: Path) -> tuple[int, int, int] | None:
     except OSError:
         return None
     return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+async def _live(request: Request) -> Live:
+    live: Live = request.app.state.live
+    return live
+
+
+Served = Annotated[Live, Depends(_live)]
+
+
+def _reasoned(live: Served) -> Snapshot:
+    return live.current("inferred")
+
+
+def _indexed(live: Served) -> Snapshot:
+    return live.current()
+
+
+Reasoned = Annotated[Snapshot, Depends(_reasoned)]
+Indexed = Annotated[Snapshot, Depends(_indexed)]

@@ -2,10 +2,10 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from textwrap import shorten
-from typing import Any
+from typing import IO, Any
 
 import pyoxigraph as ox
 
@@ -13,20 +13,30 @@ from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
 
-__all__ = ["ASSERTED", "INFERRED", "Answer", "Index", "build_index", "media_types", "serialize"]
+__all__ = [
+    "ASSERTED",
+    "GRAPH_TYPES",
+    "INFERRED",
+    "TABLE_TYPES",
+    "Answer",
+    "Index",
+    "build_index",
+    "media_types",
+    "write_answer",
+]
 
 ASSERTED = f"{BASE}graph/asserted"
 INFERRED = f"{BASE}graph/inferred"
 
 Answer = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
 
-_TABLE_TYPES = {
+TABLE_TYPES = {
     "json": "application/sparql-results+json",
     "xml": "application/sparql-results+xml",
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
 }
-_GRAPH_TYPES = {
+GRAPH_TYPES = {
     "turtle": "text/turtle",
     "ntriples": "application/n-triples",
     "xml": "application/rdf+xml",
@@ -54,11 +64,19 @@ class Index:
 
     def __init__(self, folder: Path, prefixes: dict[str, str]) -> None:
         self._store = ox.Store.read_only(str(folder))
+        self.folder = folder
         self.prefixes = prefixes | PREFIXES
 
-    def query(self, query: str, default: Sequence[str] = (), named: Sequence[str] = ()) -> Answer:
-        """Run a query; `default` and `named` choose its dataset, as in the SPARQL protocol."""
+    def query(
+        self,
+        query: str,
+        default: Sequence[str] = (),
+        named: Sequence[str] = (),
+        values: Mapping[str, str] | None = None,
+    ) -> Answer:
+        """Run a query; `default` and `named` choose its dataset, and `values` bind variables."""
         has_own_dataset = self._vet(query)
+        _refuse_other_graphs([*default, *named])
         dataset: dict[str, Any] = {}
         try:
             if default or named:
@@ -66,7 +84,8 @@ class Index:
                 dataset["named_graphs"] = [ox.NamedNode(graph) for graph in named]
             elif not has_own_dataset:
                 dataset["use_default_graph_as_union"] = True
-            return self._store.query(query, prefixes=self.prefixes, **dataset)
+            bound: Any = {ox.Variable(k): ox.Literal(text) for k, text in (values or {}).items()}
+            return self._store.query(query, prefixes=self.prefixes, substitutions=bound, **dataset)
         except (SyntaxError, ValueError) as error:
             raise self._refusal(query, error) from error
         except RuntimeError as error:
@@ -89,12 +108,12 @@ class Index:
         if not re.search(r"service|from|\\u", query, re.IGNORECASE):
             return False
         from pyparsing import ParseBaseException
-        from rdflib.plugins.sparql.algebra import traverse
+        from rdflib.plugins.sparql.algebra import translatePrologue, traverse
         from rdflib.plugins.sparql.parser import parseQuery
 
         try:
             with _PARSER_LOCK:
-                tree = parseQuery(query)[1]
+                declarations, tree = parseQuery(query)
         except (ParseBaseException, RecursionError, ValueError) as error:
             raise self._refusal(query, error) from error
 
@@ -103,16 +122,34 @@ class Index:
                 raise InputError("SERVICE is not allowed: queries read this workspace alone")
 
         traverse(tree, refuse_service)
-        return "datasetClause" in tree
+        prologue = translatePrologue(declarations, None, self.prefixes)
+        graphs = [graph for clause in tree.datasetClause or () for graph in clause.values()]
+        try:
+            iris = [str(prologue.absolutize(graph)) for graph in graphs]
+        except Exception as error:  # rdflib raises nothing narrower for an unknown prefix
+            raise self._refusal(query, error) from error
+        _refuse_other_graphs(iris)
+        return bool(iris)
 
 
-def serialize(answer: Answer, media_type: str) -> bytes:
-    """An answer in one of `media_types(answer)`."""
-    if isinstance(answer, ox.QueryTriples):
-        return answer.serialize(format=ox.RdfFormat.from_media_type(media_type)) or b""
-    return answer.serialize(format=ox.QueryResultsFormat.from_media_type(media_type)) or b""
+def _refuse_other_graphs(graphs: Iterable[str]) -> None:
+    for graph in graphs:
+        if graph not in (ASSERTED, INFERRED):
+            cause = f"there is no graph <{graph}>, and none is fetched"
+            raise InputError(f"{cause}; the graphs are <{ASSERTED}> and <{INFERRED}>")
+
+
+def write_answer(answer: Answer, media_type: str, output: IO[bytes]) -> None:
+    """Write an answer in one of `media_types(answer)`."""
+    try:
+        if isinstance(answer, ox.QueryTriples):
+            answer.serialize(output, ox.RdfFormat.from_media_type(media_type))
+        else:
+            answer.serialize(output, ox.QueryResultsFormat.from_media_type(media_type))
+    except (RuntimeError, ValueError) as error:
+        raise InputError(f"the query cannot run: {error}") from error
 
 
 def media_types(answer: Answer) -> dict[str, str]:
     """The formats that an answer can take, by short name, the default first."""
-    return _GRAPH_TYPES if isinstance(answer, ox.QueryTriples) else _TABLE_TYPES
+    return GRAPH_TYPES if isinstance(answer, ox.QueryTriples) else TABLE_TYPES

@@ -1,4 +1,4 @@
-"""Takes decisions from a marked-up workbook into ontologies/corrections.ttl."""
+"""Takes decisions from a marked-up workbook or the page into ontologies/corrections.ttl."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,15 +17,27 @@ from faultlore.shipped import SHIPPED
 from faultlore.workorders.history import KINDS
 from faultlore.workspace.knowledge import Knowledge
 
-__all__ = ["record_corrections"]
+__all__ = ["record_corrections", "record_decisions"]
 
 _CORRECTIONS = Path("ontologies", "corrections.ttl")
 
 
 def record_corrections(knowledge: Knowledge, workbook: Path) -> tuple[int, int]:
     """Record all of the workbook's decisions or none; counts corrections and acceptances."""
-    orders, graph = read_order_entries(workbook), knowledge.graph
+    orders = read_order_entries(workbook)
     decisions = read_corrections(workbook) if orders is None else Corrections([], [])
+    record_decisions(knowledge, decisions, orders or (), workbook)
+    return len(decisions.classes) + len(orders or ()), len(decisions.accepted)
+
+
+def record_decisions(
+    knowledge: Knowledge,
+    decisions: Corrections,
+    orders: Sequence[OrderEntry],
+    workbook: Path | None = None,
+) -> None:
+    """Record all of them or none; errors name the workbook that they came from."""
+    graph = knowledge.graph
     statements = _order_statements(orders, graph, workbook) if orders else []
     for text, scheme_name, names in decisions.classes:
         schemes = graph.subjects(FMEA.schemeName, literal(scheme_name))
@@ -39,11 +51,10 @@ def record_corrections(knowledge: Knowledge, workbook: Path) -> tuple[int, int]:
         file = knowledge.root / _CORRECTIONS
         earlier = read(file if file.exists() else SHIPPED / _CORRECTIONS)
         write(recorded(earlier.triples, statements), file, earlier.prefixes)
-    return len(decisions.classes) + len(orders or ()), len(decisions.accepted)
 
 
 def _order_statements(
-    entries: Sequence[OrderEntry], graph: Graph, workbook: Path
+    entries: Sequence[OrderEntry], graph: Graph, workbook: Path | None
 ) -> list[tuple[str, str, str]]:
     codes, statements = read_rules(graph).codes, []
     for place, key, kind, code in entries:
@@ -59,7 +70,7 @@ def _order_statements(
     return statements
 
 
-def _class_named(graph: Graph, scheme: str, name: str, workbook: Path) -> str:
+def _class_named(graph: Graph, scheme: str, name: str, workbook: Path | None) -> str:
     classes = scheme_classes(graph, scheme)
     for term in classes:
         if name.casefold() in (local_name(term).casefold(), graph.label(term).casefold()):

@@ -5,7 +5,10 @@ import tomllib
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.events.mining.chronicles import Window
+from faultlore.events.mining.mine import Mining
 from faultlore.shipped import SHIPPED
+from faultlore.workspace.predicting import RULE_FILE
 from faultlore.workspace.sources import Receipt
 from faultlore.workspace.workspace import Workspace
 
@@ -25,5 +28,8 @@ def build_example(folder: Path) -> tuple[Workspace, list[Receipt]]:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
     workspace = Workspace.create(folder)
-    sources = tomllib.loads((_EXAMPLE / _SOURCES).read_text("utf-8"))["source"]
-    return workspace, [workspace.add(s["kind"], folder / s["file"])[0] for s in sources]
+    plant = tomllib.loads((_EXAMPLE / _SOURCES).read_text("utf-8"))
+    receipts = [workspace.add(s["kind"], folder / s["file"])[0] for s in plant["source"]]
+    if not (folder / RULE_FILE).exists():
+        workspace.mine(Mining(Window(**plant["mine"])), folder / "chronicles.html")
+    return workspace, receipts

@@ -11,6 +11,7 @@ from faultlore.files import replacing
 from faultlore.shipped import SHIPPED
 from faultlore.validate.engines import DEFAULT_VALIDATOR
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
+from faultlore.workspace.library import QUERIES
 
 __all__ = ["CONFIG", "STORE", "Config", "Refreshed", "lay_out", "read_config"]
 
@@ -74,7 +75,7 @@ def lay_out(root: Path) -> Refreshed:
     before = json.loads(record.read_bytes()) if record.exists() else {}
     shipped = {
         file.relative_to(SHIPPED).as_posix(): file.read_bytes()
-        for folder in KNOWLEDGE_FOLDERS
+        for folder in (*KNOWLEDGE_FOLDERS, QUERIES)
         for file in sorted((SHIPPED / folder).rglob("*.*"))
     }
     after = {name: _hash(content) for name, content in shipped.items()}

@@ -27,7 +27,15 @@ from faultlore.workspace.snapshot import Snapshot
 if TYPE_CHECKING:
     from faultlore.events.mining.mine import Mined, Mining
 
-__all__ = ["RULE_FILE", "Predictions", "explain_prediction", "mine_rules", "predict"]
+__all__ = [
+    "RULE_FILE",
+    "Predictions",
+    "can_predict",
+    "explain_prediction",
+    "history_of",
+    "mine_rules",
+    "predict",
+]
 
 _AHEAD = 86_400  # local times that are read as UTC can be nearly this far ahead
 RULE_FILE = Path("rules", "chronicles.ttl")
@@ -63,7 +71,7 @@ def mine_rules(
     own = [
         s for s in settings.states if knowledge.file_of(s.term, MFPO.sensor) != RULE_FILE.as_posix()
     ]
-    history = _history(snapshot, settings).with_states(own)
+    history = history_of(snapshot, settings).with_states(own)
     assets = Graph(newest_values(snapshot.graphs_of("assets")))
     context = Context(history, attributes(assets, history.assets))
     mined = mine(context, mining)
@@ -72,14 +80,18 @@ def mine_rules(
     return mined, labels
 
 
+def can_predict(snapshot: Snapshot) -> bool:
+    """Whether there are logs, and rules for them."""
+    knowledge = snapshot.knowledge
+    has_rules = knowledge.graph.subjects(SWRL.propertyPredicate, MFPO.completes)
+    return bool(snapshot.logs and (has_rules or (knowledge.root / RULE_FILE).exists()))
+
+
 def predict(snapshot: Snapshot, since: int | None, engine: Engine = "duckdb") -> Predictions:
     """All that were issued since a time, or else those still open at the end of the logs."""
     graph = snapshot.knowledge.graph
-    history = _history(snapshot, EventSettings.of(graph))
-    if not (
-        graph.subjects(SWRL.propertyPredicate, MFPO.completes)
-        or (snapshot.knowledge.root / RULE_FILE).exists()
-    ):
+    history = history_of(snapshot, EventSettings.of(graph))
+    if not can_predict(snapshot):
         raise InputError("no rule completes a chronicle yet; run `faultlore mine --horizon 24h`")
     for rule in read_rules(graph):
         refuse_foresight(rule)
@@ -129,7 +141,8 @@ def explain_prediction(snapshot: Snapshot, identity: str, explainer: Explainer) 
     return [Step(statement, f"by {one.rule}" + (f": {words}" if words else ""), (*steps, proof))]
 
 
-def _history(snapshot: Snapshot, settings: EventSettings) -> History:
+def history_of(snapshot: Snapshot, settings: EventSettings) -> History:
+    """All the logs as one."""
     if not (logs := snapshot.logs):
         raise InputError("there are no logs yet; add some with `faultlore add events FILE`")
     return merge_logs(logs, settings.gap, settings.replacement_words)

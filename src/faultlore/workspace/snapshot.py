@@ -97,6 +97,11 @@ class Snapshot:
             if source.kind in LOG_KINDS
         }
 
+    @cached_property
+    def source_notes(self) -> list[Any]:
+        """For each source, how it was read."""
+        return [graph.notes() for graph in self._source_graphs]
+
     def graphs_of(self, kind: str) -> list[Triples]:
         """The graphs of a kind's sources, in the order that they were added."""
         return [

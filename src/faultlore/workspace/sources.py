@@ -2,7 +2,7 @@
 
 import filecmp
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
@@ -22,7 +22,7 @@ from faultlore.workspace.kinds.base import Reading, source_term
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
 
-__all__ = ["Receipt", "Sources", "stage_of"]
+__all__ = ["Receipt", "Sources", "source_options", "stage_of"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,16 @@ class Receipt:
     sheets: list[dict[str, Any]]
     set_aside: list[dict[str, Any]]
     facts: dict[str, str]
+
+
+def source_options(columns: Sequence[str] | None, **others: Any) -> dict[str, Any]:
+    """The options that were given, as they are saved with a source."""
+    for column in columns or ():
+        if "=" not in column:
+            raise InputError(f"--column takes ROLE=HEADER, such as cause=Why, not {column!r}")
+    pairs = [[part.strip() for part in column.split("=", 1)] for column in columns or ()]
+    given = {"columns": pairs or None, **others}
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def stage_of(source: Source) -> str:

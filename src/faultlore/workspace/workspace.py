@@ -10,8 +10,10 @@ from faultlore.errors import InputError
 from faultlore.store.manifest import Manifest, Source
 from faultlore.store.stages import Stages
 from faultlore.validate.findings import Finding
+from faultlore.workspace.inbox import Inbox
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS, Knowledge
 from faultlore.workspace.layout import CONFIG, STORE, lay_out, read_config
+from faultlore.workspace.library import named_queries
 from faultlore.workspace.outputs import writing
 from faultlore.workspace.snapshot import Snapshot
 from faultlore.workspace.sources import Receipt, Sources, stage_of
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from faultlore.answer.questions import Answer
     from faultlore.events.mining.mine import Mined, Mining
     from faultlore.fmea.audit import Audit
+    from faultlore.report import Corrections
+    from faultlore.report.orders import OrderEntry
     from faultlore.workspace.codes import Codes, Discovery
     from faultlore.workspace.explanation import Step
     from faultlore.workspace.predicting import Predictions
@@ -80,6 +84,11 @@ class Workspace:
         with self._manifest.editing() as sources:
             return [reader.add(sources, kind, Path(file), options, config) for file in files]
 
+    @property
+    def inbox(self) -> Inbox:
+        """Adds uploads and posted rows."""
+        return Inbox(self._manifest, self.add)
+
     def remove(self, *names: Path | str) -> list[str]:
         """Remove sources by name or by the path that they were added from."""
         with self._manifest.editing() as sources:
@@ -129,6 +138,13 @@ class Workspace:
 
         with self._manifest.lock:
             return record_corrections(self._reader().knowledge, Path(workbook))
+
+    def decide(self, decisions: "Corrections", orders: "Sequence[OrderEntry]" = ()) -> None:
+        """Record corrections and acceptances."""
+        from faultlore.workspace.correcting import record_decisions
+
+        with self._manifest.lock:
+            record_decisions(self._reader().knowledge, decisions, orders)
 
     def orders(self, workbook: Path | str | None = None, *, force: bool = False) -> "pd.DataFrame":
         """The work orders with their kinds and codes; `workbook` is an .xlsx file to correct."""
@@ -216,11 +232,14 @@ class Workspace:
 
         return SnapshotProofs(self.snapshot()).explain(names)
 
-    def query(self, query: str) -> "pd.DataFrame | bool":
-        """Run SPARQL: a frame of Python values, or the answer to an ASK."""
+    def query(self, query: str, **values: str) -> "pd.DataFrame | bool":
+        """Run SPARQL or a competency question: a frame of Python values, or an ASK's answer."""
         from faultlore.store.answers import to_frame
 
-        return to_frame(self.snapshot().index.query(query))
+        named = named_queries(self.root).get(query)
+        return to_frame(
+            self.snapshot().index.query(named.sparql if named else query, values=values)
+        )
 
     def export(
         self, path: Path | str, *, inferred: bool = True, rules: bool = False, force: bool = False

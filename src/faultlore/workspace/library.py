@@ -1,0 +1,40 @@
+"""The competency questions: queries that run by name."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from faultlore.errors import InputError
+from faultlore.shipped import SHIPPED
+
+__all__ = ["QUERIES", "NamedQuery", "named_queries", "query_text"]
+
+QUERIES = "queries"
+
+
+@dataclass(frozen=True)
+class NamedQuery:
+    """A .rq file; `question` is its first line, if that is a comment."""
+
+    name: str
+    question: str
+    sparql: str
+
+
+def named_queries(root: Path) -> dict[str, NamedQuery]:
+    """The shipped ones, and over them the workspace's."""
+    files = {f.stem: f for folder in (SHIPPED, root) for f in (folder / QUERIES).glob("*.rq")}
+    found = {}
+    for name, file in sorted(files.items()):
+        text = query_text(file.read_bytes(), str(file))
+        first = text.lstrip().partition("\n")[0]
+        found[name] = NamedQuery(name, first[1:].strip() if first.startswith("#") else "", text)
+    return found
+
+
+def query_text(content: bytes, name: str) -> str:
+    """A saved query as text."""
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise InputError("is not UTF-8; save the query as that", name) from error
