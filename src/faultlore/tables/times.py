@@ -27,6 +27,7 @@ _LAST = 4_102_444_800  # the year 2100
 
 def read_numbers(cells: pa.Array) -> NDArray[np.float64]:
     """Each cell's number, with a point or a comma for its decimals; NaN for any other cell."""
+    cells = pc.utf8_normalize(cells, "NFKC")
     numbers = pc.if_else(pc.match_substring_regex(cells, _NUMBER), cells, None)
     return np.asarray(pc.replace_substring(numbers, ",", ".").cast(pa.float64()).fill_null(np.nan))
 
