@@ -70,7 +70,11 @@ def test_bad_rows_and_other_sites_store_nothing(plant, tmp_path):
             response = plant.post(f"/api/{path}", json=[VENT], headers={"origin": origin})
             assert response.status_code == 403
     assert plant.post("/api/events", json=[VENT] * 20_000).status_code == 413
-    (tmp_path / "ontologies/half.ttl").write_text("<a> <b")
+    unread = plant.post("/api/events", json=[VENT, VENT | {"asset": "\u200b"}])
+    assert (unread.status_code, "item 1: it names no asset" in unread.text) == (400, True)
+    alarms = (tmp_path / "data/alarms.csv").read_bytes()
+    assert plant.post("/api/sources/failures?name=alarms.csv", content=alarms).status_code == 409
+    (tmp_path / "ontologies/core.ttl").write_text("")
     assert plant.post("/api/events", json=[VENT]).status_code == 503
     assert len(got(plant, "predictions")["predictions"]) == 2
     assert (tmp_path / ".faultlore/manifest.json").read_text() == before
@@ -93,3 +97,16 @@ def test_uploads_and_corrections_of_orders(plant):
     assert plant.post("/api/corrections/orders", json=decision | {"code": "STD"}).status_code == 204
     assert plant.get(f"/api/findings/{finding['id']}").status_code == 404
     assert upload("Was\nfan noisy\nfan cracked\n", replace=True).json()["removed"] == 1
+
+
+def test_a_moved_workspace_keeps_adding_to_the_same_sources(tmp_path):
+    def receive(workspace, minute):
+        row = [f"2025-01-01T00:0{minute}:00Z", "trip"]
+        workspace.inbox.upload(
+            "failures", "a.csv", f"time,failure\n{','.join(row)}".encode(), replace=True
+        )
+        workspace.inbox.append("events", ["time", "event"], [row])
+
+    receive(Workspace.create(tmp_path / "old"), 1)
+    receive(moved := Workspace((tmp_path / "old").rename(tmp_path / "new")), 2)
+    assert [source["read"] for source in moved.status()["sources"]] == [1, 2]

@@ -133,6 +133,8 @@ def test_refusals(client):
         ({"update": "CLEAR ALL"}, "read-only"),
         ({"query": f"ASK {{ SERVICE <{own}> {{ ?s ?p ?o }} }}"}, "SERVICE is not allowed"),
         ({"query": f"ASK {{ FILTER EXISTS {{ SERVICE <{own}> {{ }} }} }}"}, "SERVICE is not"),
+        ({"query": f"ASK{{sErViCe<{own}>{{}}}}"}, "SERVICE is not allowed"),
+        ({"query": f"ASK {{ \\u0053ERVICE <{own}> {{ }} }}"}, "SERVICE is not allowed"),
         ({"query": f"ASK FROM <{own}> {{ }}"}, "none is fetched"),
         ({"query": f"ASK FROM NAMED <{own}> {{ }}"}, "none is fetched"),
         ({"query": "ASK FROM absent:graph { }"}, "absent: is not declared"),

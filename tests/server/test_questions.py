@@ -77,3 +77,18 @@ def test_questions_run_by_name_with_values(example, faultlore):
         "orders",
     ]
     assert "?absent" in query("costliest-assets", "--set", "absent=1").err
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT ?from ?service { VALUES (?from ?service) { (-1.5 'FROM <urn:a> SERVICE') } }",
+        'SELECT ?x { BIND ("\\u00e9cafe" AS ?x) } # FROM <urn:a> SERVICE',
+        "SELECT ?x { BIND ('''it's\nfrom <urn:a>''' AS ?x) }",
+        "PREFIX service: <urn:from> SELECT ?x { BIND (service:service AS ?x) }",
+        "BASE <https://w3id.org/faultlore/graph/> PREFIX g: <> PREFIX h: <> "
+        "SELECT * FROM g:asserted FROM <asserted> { core:Asset a owl:Class }",
+    ],
+)
+def test_words_that_look_like_keywords_do_no_harm(example, query):
+    assert len(example.query(query)) == 1

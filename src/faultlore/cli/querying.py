@@ -40,7 +40,7 @@ def query(
     from faultlore.workspace.library import named_queries
 
     if query_or_file is None:
-        named = named_queries(options.workspace_root(context)).values()
+        named = named_queries(options.workspace_root(context))
         if format_ == "json":
             print_json({"queries": list(named)})
         else:
@@ -70,14 +70,14 @@ def query(
 
 
 def _query_text(given: str, root: Path) -> tuple[str, str | None]:
-    from faultlore.workspace.library import named_queries, query_text
+    from faultlore.workspace.library import query_files, query_text
 
     if given == "-":
         return query_text(sys.stdin.buffer.read(), given), None
     if os.path.isfile(given):  # noqa: PTH113 (a query too long for a name is no error here)
         return query_text(Path(given).read_bytes(), given), given
-    if "{" not in given and (named := named_queries(root).get(given)):
-        return named.sparql, given
+    if "{" not in given and (file := query_files(root).get(given)):
+        return query_text(file.read_bytes(), str(file)), str(file)
     if "{" not in given and not given.lstrip().casefold().startswith("describe"):
         raise InputError(
             "is neither a file nor a SPARQL query, nor listed by `faultlore query`", given

@@ -45,12 +45,21 @@ class Live:
             self.version()
             if not self.problem:
                 try:
-                    snapshot = self._newest or self._open()
+                    snapshot = self._newest or self._reopen()
                     getattr(snapshot, need)
                     self._good |= {"inferred": snapshot, need: snapshot}
                 except (InputError, OSError) as error:
                     self.problem = str(error)
             return self._good[need]
+
+    def _reopen(self) -> Snapshot:
+        """An editor empties a file before it writes it, and an empty file is valid."""
+        known = self._good["index"].knowledge
+        for document in (*known.loaded.documents, *known.shapes):
+            changes = _changes(document.path)
+            if changes and not changes[1] and len(document.triples):
+                raise InputError("has been emptied; save it again, or delete it", document.path)
+        return self._open()
 
     def _open(self) -> Snapshot:
         self._newest = self.workspace.snapshot()

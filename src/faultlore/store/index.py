@@ -1,10 +1,7 @@
 """The SPARQL index of one snapshot."""
 
-import re
-import threading
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from textwrap import shorten
 from typing import IO, Any
 
 import pyoxigraph as ox
@@ -12,6 +9,7 @@ import pyoxigraph as ox
 from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
+from faultlore.store.vetting import own_dataset, refusal, refuse_service
 
 __all__ = [
     "ASSERTED",
@@ -42,10 +40,6 @@ GRAPH_TYPES = {
     "xml": "application/rdf+xml",
     "json": "application/ld+json",
 }
-_TEXT_AND_IRIS = re.compile(r"""<[^<>\s]*>|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*""")
-_UPDATE = re.compile(r"(?i)(?<![\w:?$])(insert|delete|load|clear|drop|create|copy|move|add)\s")
-_PREFIXED = re.compile(r"(?<![\w:.-])([\w.-]*):")
-_PARSER_LOCK = threading.Lock()
 
 
 def build_index(folder: Path, asserted: Triples, inferred: Triples) -> None:
@@ -75,61 +69,24 @@ class Index:
         values: Mapping[str, str] | None = None,
     ) -> Answer:
         """Run a query; `default` and `named` choose its dataset, and `values` bind variables."""
-        has_own_dataset = self._vet(query)
-        _refuse_other_graphs([*default, *named])
-        dataset: dict[str, Any] = {}
+        refuse_service(query, self.prefixes)
         try:
+            own = own_dataset(query, self.prefixes)
+            _refuse_other_graphs([*default, *named, *own[0], *own[1]])
+            if not (default or named):
+                default, named = own
+            options: dict[str, Any] = {"use_default_graph_as_union": True}
             if default or named:
-                dataset["default_graph"] = [ox.NamedNode(graph) for graph in default]
-                dataset["named_graphs"] = [ox.NamedNode(graph) for graph in named]
-            elif not has_own_dataset:
-                dataset["use_default_graph_as_union"] = True
+                options = {
+                    "default_graph": [*map(ox.NamedNode, set(default))],
+                    "named_graphs": [*map(ox.NamedNode, set(named))],
+                }
             bound: Any = {ox.Variable(k): ox.Literal(text) for k, text in (values or {}).items()}
-            return self._store.query(query, prefixes=self.prefixes, substitutions=bound, **dataset)
+            return self._store.query(query, prefixes=self.prefixes, substitutions=bound, **options)
         except (SyntaxError, ValueError) as error:
-            raise self._refusal(query, error) from error
+            raise refusal(query, self.prefixes, error) from error
         except RuntimeError as error:
             raise InputError(f"the query cannot run: {error}") from error
-
-    def _refusal(self, query: str, error: Exception) -> InputError:
-        """The parser lists the characters that it expected, which seldom names the cause."""
-        code = _TEXT_AND_IRIS.sub(" ", query)
-        if _UPDATE.search(code):
-            return InputError("updates are not allowed: add or remove a source instead")
-        declared = {"_", *self.prefixes, *re.findall(r"(?i)\bprefix\s+([\w.-]*):", code)}
-        if unknown := [name for name in _PREFIXED.findall(code) if name not in declared]:
-            known = ", ".join(sorted(f"{name}:" for name in self.prefixes))
-            return InputError(f"the prefix {unknown[0]}: is not declared; known are {known}")
-        return InputError(f"this is not a valid SPARQL query: {shorten(str(error), 120)}")
-
-    def _vet(self, query: str) -> bool:
-        """Refuse a query that would reach another host, and say whether it has a FROM clause."""
-        # Without these letters neither keyword can be there, and rdflib need not be loaded.
-        if not re.search(r"service|from|\\u", query, re.IGNORECASE):
-            return False
-        from pyparsing import ParseBaseException
-        from rdflib.plugins.sparql.algebra import translatePrologue, traverse
-        from rdflib.plugins.sparql.parser import parseQuery
-
-        try:
-            with _PARSER_LOCK:
-                declarations, tree = parseQuery(query)
-        except (ParseBaseException, RecursionError, ValueError) as error:
-            raise self._refusal(query, error) from error
-
-        def refuse_service(node: object) -> None:
-            if getattr(node, "name", None) == "ServiceGraphPattern":
-                raise InputError("SERVICE is not allowed: queries read this workspace alone")
-
-        traverse(tree, refuse_service)
-        prologue = translatePrologue(declarations, None, self.prefixes)
-        graphs = [graph for clause in tree.datasetClause or () for graph in clause.values()]
-        try:
-            iris = [str(prologue.absolutize(graph)) for graph in graphs]
-        except Exception as error:  # rdflib raises nothing narrower for an unknown prefix
-            raise self._refusal(query, error) from error
-        _refuse_other_graphs(iris)
-        return bool(iris)
 
 
 def _refuse_other_graphs(graphs: Iterable[str]) -> None:

@@ -1,17 +1,18 @@
 """Adds what arrives as bytes or rows, where `add` takes files."""
 
 import csv
+import dataclasses
 import io
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from faultlore.errors import InputError
-from faultlore.store.manifest import Manifest
-from faultlore.workspace.sources import Receipt
+from faultlore.store.manifest import Source
+from faultlore.workspace.layout import Config
+from faultlore.workspace.sources import Receipt, Sources
 
 __all__ = ["Inbox", "NameTaken"]
 
@@ -20,54 +21,59 @@ _LONGEST_NAME = 200  # bytes
 
 
 class NameTaken(InputError):
-    """Another upload has the name, and would be lost."""
+    """A source has the name, and would be lost."""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Inbox:
-    """A file passes through one folder, so that the same name is the same source."""
+    """What arrives has no path, so its name says which source it is."""
 
-    manifest: Manifest
-    add: Callable[..., list[Receipt]]
+    reader: Sources
+    config: Config
 
     def upload(
         self, kind: str, name: str, content: bytes, *, replace: bool = False, **options: Any
     ) -> Receipt:
-        """Add a file's content; other content under an earlier upload's name needs `replace`."""
+        """Add a file's content; taking the place of a source needs `replace`."""
         if not _PLAIN_NAME.fullmatch(name) or len(name.encode()) > _LONGEST_NAME:
             raise InputError(f"{name!r} is not a plain file name")
-        file = self._place("uploads", name)
-        with self.manifest.lock:
-            if not replace and self._stored(file) not in (None, content):
-                raise NameTaken(
-                    "another file was uploaded under this name; rename or replace", name
-                )
-            return self._added(kind, file, content, options)
+        with self.reader.manifest.editing() as sources:
+            if not replace and _named(sources, name):
+                raise NameTaken("a source has this name; rename the file, or replace it", name)
+            return self._added(sources, kind, name, content, options)
 
     def append(self, kind: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> Receipt:
-        """Add rows to this month's source of posted events, failures or readings."""
-        file = self._place("posted", f"posted-{kind}-{datetime.now(UTC):%Y-%m}.csv")
-        with self.manifest.lock:
-            earlier, text = self._stored(file), io.StringIO()
+        """Add all the rows, or none, to this month's source of posted ones."""
+        name, manifest = f"posted-{kind}-{datetime.now(UTC):%Y-%m}.csv", self.reader.manifest
+        with manifest.editing() as sources:
+            earlier, text = _named(sources, name), io.StringIO()
             csv.writer(text, quoting=csv.QUOTE_ALL).writerows(rows if earlier else [header, *rows])
-            content = (earlier or b"") + text.getvalue().encode()
-            options = {"encoding": "utf-8", "decimal": "point"}
-            return self._added(kind, file, content, options)
+            content = manifest.path(earlier).read_bytes() if earlier else b""
+            content += text.getvalue().encode()
+            receipt = self._added(sources, kind, name, content, {"encoding": "utf-8"})
+            first = content.count(b"\n") - len(rows) + 1
+            for unread in receipt.set_aside:
+                if (at := unread["row"] - first) >= 0:
+                    raise InputError(f"nothing was stored; item {at}: {unread['reason']}")
+            return receipt
 
-    def _place(self, folder: str, name: str) -> Path:
-        return (self.manifest.file.parent / "cache" / folder / name).resolve()
-
-    def _stored(self, file: Path) -> bytes | None:
-        own = [source for source in self.manifest.sources() if source.origin == str(file)]
-        return self.manifest.path(own[0]).read_bytes() if own else None
-
-    def _added(self, kind: str, file: Path, content: bytes, options: dict[str, Any]) -> Receipt:
+    def _added(
+        self, sources: list[Source], kind: str, name: str, content: bytes, options: dict[str, Any]
+    ) -> Receipt:
+        file = (self.reader.cache / "inbox" / name).resolve()
+        if earlier := _named(sources, name):
+            sources[sources.index(earlier)] = dataclasses.replace(earlier, origin=str(file))
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             file.write_bytes(content)
-            return self.add(kind, file, **options)[0]
+            return self.reader.add(sources, kind, file, options, self.config)
         except InputError as error:
-            named = file.name if error.file == file else error.file
+            named = name if error.file == file else error.file
             raise InputError(error.cause, named, error.place) from error
         finally:
             file.unlink(missing_ok=True)
+
+
+def _named(sources: Sequence[Source], name: str) -> Source | None:
+    own = [source for source in sources if Path(source.copy).name == name]
+    return min(own, key=lambda source: source.name != name, default=None)

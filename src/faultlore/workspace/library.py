@@ -7,7 +7,7 @@ from pathlib import Path
 from faultlore.errors import InputError
 from faultlore.shipped import SHIPPED
 
-__all__ = ["QUERIES", "NamedQuery", "named_queries", "query_text"]
+__all__ = ["QUERIES", "NamedQuery", "named_queries", "query_files", "query_text"]
 
 QUERIES = "queries"
 
@@ -21,14 +21,21 @@ class NamedQuery:
     sparql: str
 
 
-def named_queries(root: Path) -> dict[str, NamedQuery]:
-    """The shipped ones, and over them the workspace's."""
-    files = {f.stem: f for folder in (SHIPPED, root) for f in (folder / QUERIES).glob("*.rq")}
-    found = {}
-    for name, file in sorted(files.items()):
-        text = query_text(file.read_bytes(), str(file))
+def query_files(root: Path) -> dict[str, Path]:
+    """By name: the shipped ones, and over them the workspace's."""
+    return {f.stem: f for folder in (SHIPPED, root) for f in (folder / QUERIES).glob("*.rq")}
+
+
+def named_queries(root: Path) -> list[NamedQuery]:
+    """All of them; one that cannot be read has the cause for its question."""
+    found = []
+    for name, file in sorted(query_files(root).items()):
+        try:
+            text = query_text(file.read_bytes(), file.name)
+        except InputError as error:
+            text = f"# {error}"
         first = text.lstrip().partition("\n")[0]
-        found[name] = NamedQuery(name, first[1:].strip() if first.startswith("#") else "", text)
+        found.append(NamedQuery(name, first[1:].strip() if first.startswith("#") else "", text))
     return found
 
 

@@ -13,7 +13,7 @@ from faultlore.validate.findings import Finding
 from faultlore.workspace.inbox import Inbox
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS, Knowledge
 from faultlore.workspace.layout import CONFIG, STORE, lay_out, read_config
-from faultlore.workspace.library import named_queries
+from faultlore.workspace.library import query_files, query_text
 from faultlore.workspace.outputs import writing
 from faultlore.workspace.snapshot import Snapshot
 from faultlore.workspace.sources import Receipt, Sources, stage_of
@@ -87,7 +87,7 @@ class Workspace:
     @property
     def inbox(self) -> Inbox:
         """Adds uploads and posted rows."""
-        return Inbox(self._manifest, self.add)
+        return Inbox(self._reader(), read_config(self.root))
 
     def remove(self, *names: Path | str) -> list[str]:
         """Remove sources by name or by the path that they were added from."""
@@ -236,10 +236,9 @@ class Workspace:
         """Run SPARQL or a competency question: a frame of Python values, or an ASK's answer."""
         from faultlore.store.answers import to_frame
 
-        named = named_queries(self.root).get(query)
-        return to_frame(
-            self.snapshot().index.query(named.sparql if named else query, values=values)
-        )
+        if file := query_files(self.root).get(query):
+            query = query_text(file.read_bytes(), str(file))
+        return to_frame(self.snapshot().index.query(query, values=values))
 
     def export(
         self, path: Path | str, *, inferred: bool = True, rules: bool = False, force: bool = False

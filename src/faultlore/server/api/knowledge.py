@@ -54,4 +54,4 @@ def terms(snapshot: Reasoned) -> list[browsing.Term]:
 @router.get("/queries")
 def queries(live: Served) -> list[NamedQuery]:
     """The competency questions, to send to /sparql."""
-    return list(named_queries(live.workspace.root).values())
+    return named_queries(live.workspace.root)

@@ -54,7 +54,7 @@ class Reading(_Logged):
     """One sensor's value."""
 
     sensor: _Name
-    value: FiniteFloat
+    value: FiniteFloat = Field(strict=True)
 
 
 @dataclass(frozen=True)
@@ -109,14 +109,10 @@ def _store(live: Live, kind: str, rows: Sequence[_Logged]) -> Stored:
     since = int(min(row.time for row in rows).timestamp())
     with live.lock:  # so that each new prediction goes to the one post that caused it
         before = live.current("inferred")
-        try:
-            receipt = live.workspace.inbox.append(
-                kind, list(records[0]), [list(record.values()) for record in records]
-            )
-        except InputError as error:
-            if live.problem:
-                raise HTTPException(503, f"nothing was stored; {live.problem}") from error
-            raise
+        if live.problem:
+            raise HTTPException(503, f"nothing was stored; {live.problem}")
+        values = [list(record.values()) for record in records]
+        receipt = live.workspace.inbox.append(kind, list(records[0]), values)
         after = live.current("inferred")
         problem = live.problem
     try:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from faultlore.server.live import Reasoned, Served
 from faultlore.workspace.kinds import KINDS, source_kind
@@ -55,7 +55,7 @@ class Upload(BaseModel):
     failure_when: list[str] | None = None
     sheet: str | None = None
     scheme: str | None = None
-    encoding: str | None = None
+    encoding: str | None = Field(None, pattern=r"^[\w -]+$")
     timezone: str | None = None
     dates: Literal["dmy", "mdy", "ymd"] | None = None
     decimal: Literal["point", "comma"] | None = None
@@ -85,4 +85,6 @@ async def upload(
     """Add the request's body as a source."""
     options = source_options(given.column, **given.model_dump(exclude={"column"}))
     content = await request.body()
-    return await run_in_threadpool(live.workspace.inbox.upload, kind, content=content, **options)
+    return await run_in_threadpool(
+        lambda: live.workspace.inbox.upload(kind, content=content, **options)
+    )

@@ -45,7 +45,7 @@ export async function upload() {
     form([html("div", { class: "panel" },
       html("div", { class: "options" }, field("File", html("input", { name: "file", type: "file", required: "" })), field("It holds", kind)),
       html("details", {}, html("summary", {}, "Options"), offered),
-      html("label", { class: "tick" }, html("input", { type: "checkbox", name: "replace", value: true }), "Replace an earlier upload of this name"),
+      html("label", { class: "tick" }, html("input", { type: "checkbox", name: "replace", value: true }), "Replace the source of this name"),
       button("Add"))], send),
   ];
 }
