@@ -51,6 +51,7 @@ def build_index(folder: Path, asserted: Triples, inferred: Triples) -> None:
         graph = ox.NamedNode(name)
         store.bulk_extend(ox.Quad(t.subject, t.predicate, t.object, graph) for t in parsed)
     store.flush()
+    store.optimize()
 
 
 class Index:
