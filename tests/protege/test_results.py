@@ -23,13 +23,18 @@ def plant(example, tmp_path):
 
 
 def results(faultlore, plant):
-    audit = faultlore("-w", plant, "audit", *sorted(plant.glob("data/*.csv")), "--format", "json")
+    audit = faultlore(
+        "-w", plant, "audit", *sorted(plant.glob("data/*-fmea.csv")), "--format", "json"
+    )
     assert audit.status < 2, audit.err
-    return audit.json["rows"], faultlore("-w", plant, "check", "--format", "json").json
+    commands = ["check"], ["orders"], ["predict"], ["ask", "How do I replace the oil filter?"]
+    return audit.json["rows"], *(
+        faultlore("-w", plant, *c, "--format", "json").json for c in commands
+    )
 
 
 def test_results_are_the_same_after_protege_saved_every_file(owl_api, faultlore, plant, syntax):
-    rows, report = before = results(faultlore, plant)
+    rows, report, *_ = before = results(faultlore, plant)
     assert rows
     assert "reversed-relation" in {finding["check"] for finding in report["findings"]}
     for file in [*plant.glob("ontologies/*.ttl"), *plant.glob("rules/*.ttl")]:

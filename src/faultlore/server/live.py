@@ -14,6 +14,8 @@ from faultlore.workspace.snapshot import Snapshot
 __all__ = ["Indexed", "Live", "Reasoned", "Served"]
 
 _Need = Literal["inferred", "index"]
+# Loaded at once, since later changes delete a snapshot's files while it still answers.
+_PARTS = {"inferred": ("inferred", "data", "logs", "source_notes"), "index": ("index",)}
 
 
 class Live:
@@ -46,7 +48,8 @@ class Live:
             if not self.problem:
                 try:
                     snapshot = self._newest or self._reopen()
-                    getattr(snapshot, need)
+                    for part in _PARTS[need]:
+                        getattr(snapshot, part)
                     self._good |= {"inferred": snapshot, need: snapshot}
                 except (InputError, OSError) as error:
                     self.problem = str(error)
@@ -92,7 +95,9 @@ def _reasoned(live: Served) -> Snapshot:
 
 
 def _indexed(live: Served) -> Snapshot:
-    return live.current()
+    with live.lock:
+        live.current("inferred")
+        return live.current()
 
 
 Reasoned = Annotated[Snapshot, Depends(_reasoned)]
