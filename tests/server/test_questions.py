@@ -92,3 +92,9 @@ def test_questions_run_by_name_with_values(example, faultlore):
 )
 def test_words_that_look_like_keywords_do_no_harm(example, query):
     assert len(example.query(query)) == 1
+
+
+def test_an_assets_faults_include_those_of_its_parts(example):
+    answer = example.ask("What faults does P-110 have?")
+    assert len(answer.sentences) == 4
+    assert {source.partition(" row")[0] for source in answer.sources} == {"work-orders.csv"}
