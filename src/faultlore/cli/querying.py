@@ -42,7 +42,7 @@ def query(
     if query_or_file is None:
         named = named_queries(options.workspace_root(context))
         if format_ == "json":
-            print_json({"queries": list(named)})
+            print_json({"queries": named})
         else:
             print_table(("name", "answers"), [(each.name, each.question) for each in named])
         return
@@ -76,7 +76,7 @@ def _query_text(given: str, root: Path) -> tuple[str, str | None]:
         return query_text(sys.stdin.buffer.read(), given), None
     if os.path.isfile(given):  # noqa: PTH113 (a query too long for a name is no error here)
         return query_text(Path(given).read_bytes(), given), given
-    if "{" not in given and (file := query_files(root).get(given)):
+    if file := query_files(root).get(given):
         return query_text(file.read_bytes(), str(file)), str(file)
     if "{" not in given and not given.lstrip().casefold().startswith("describe"):
         raise InputError(
@@ -88,11 +88,11 @@ def _query_text(given: str, root: Path) -> tuple[str, str | None]:
 def _short(term: Any, prefixes: dict[str, str]) -> str | None:
     import pyoxigraph as ox
 
+    from faultlore.rdf.terms import prefixed
+
     if not isinstance(term, ox.NamedNode):
         return term.value if isinstance(term, ox.Literal) else term and str(term)
-    fitting = [(len(iri), name) for name, iri in prefixes.items() if term.value.startswith(iri)]
-    length, name = max(fitting, default=(0, ""))
-    return f"{name}:{term.value[length:]}" if length else str(term)
+    return prefixed(str(term), prefixes)
 
 
 def serve(

@@ -26,6 +26,7 @@ __all__ = [
     "local_name",
     "parse_literal",
     "plain",
+    "prefixed",
 ]
 
 
@@ -140,3 +141,11 @@ def plain(term: str) -> str:
 def local_name(term: str) -> str:
     """The part of an IRI after its last `#` or `/`."""
     return re.split("[#/]", plain(term).rstrip("#/"))[-1]
+
+
+def prefixed(term: str, prefixes: dict[str, str]) -> str:
+    """An IRI under the prefix that fits most of it, or as it is if none fits."""
+    iri = plain(term)
+    fitting = [(len(start), name) for name, start in prefixes.items() if iri.startswith(start)]
+    length, name = max(fitting, default=(0, ""))
+    return f"{name}:{iri[length:]}" if length else term

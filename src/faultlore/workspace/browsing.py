@@ -10,7 +10,7 @@ from faultlore.errors import InputError
 from faultlore.rdf.expressions import describing, term_words
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate
-from faultlore.rdf.terms import CORE, OWL, RDF, RDFS, SKOS, is_blank, is_literal, plain
+from faultlore.rdf.terms import CORE, OWL, RDF, RDFS, SKOS, is_blank, is_literal, plain, prefixed
 from faultlore.rdf.triples import concat, rows, where, without
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.snapshot import Snapshot
@@ -125,14 +125,12 @@ def neighbourhood(snapshot: Snapshot, term: str) -> Neighbourhood:
 def terms(knowledge: Knowledge) -> list[Term]:
     """Each class and property, with the first file that declares it."""
     graph, found = knowledge.graph, dict[str, Term]()
-    prefixes = sorted(knowledge.prefixes.items(), key=lambda pair: -len(pair[1]))
     for document in knowledge.loaded.documents:
         file = knowledge.name(document.path)
         for term, _, kind in rows(where(where(document.triples, "p", RDF.type), "o", *_TERM_KINDS)):
             if is_blank(term) or term in found:
                 continue
-            iri = plain(term)
-            name = next((f"{p}:{iri[len(s) :]}" for p, s in prefixes if iri.startswith(s)), term)
+            name = prefixed(term, knowledge.prefixes)
             above = (
                 *graph.objects(term, RDFS.subClassOf),
                 *graph.objects(term, RDFS.subPropertyOf),

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body, HTTPException, Query
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, FiniteFloat, StringConstraints
 
 from faultlore.errors import InputError
-from faultlore.events.durations import read_time
+from faultlore.events.durations import iso, read_time
 from faultlore.events.predictions import Prediction
 from faultlore.server.live import Live, Reasoned, Served
 from faultlore.workspace.predicting import Predictions, can_predict, predict
@@ -102,10 +102,7 @@ def _predicted(snapshot: Snapshot, since: int | None) -> Predictions:
 
 
 def _store(live: Live, kind: str, rows: Sequence[_Logged]) -> Stored:
-    records = [
-        row.model_dump() | {"time": f"{row.time.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"}
-        for row in rows
-    ]
+    records = [row.model_dump() | {"time": iso(int(row.time.timestamp()))} for row in rows]
     since = int(min(row.time for row in rows).timestamp())
     with live.lock:  # so that each new prediction goes to the one post that caused it
         before = live.current("inferred")

@@ -1,13 +1,15 @@
 """The workspace's sources, and uploads."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
 from faultlore.server.live import Reasoned, Served
+from faultlore.tables.costs import DecimalMark
+from faultlore.tables.dates import DateOrder
 from faultlore.workspace.kinds import KINDS, source_kind
 from faultlore.workspace.sources import Receipt, source_options
 
@@ -57,8 +59,8 @@ class Upload(BaseModel):
     scheme: str | None = None
     encoding: str | None = Field(None, pattern=r"^[\w -]+$")
     timezone: str | None = None
-    dates: Literal["dmy", "mdy", "ymd"] | None = None
-    decimal: Literal["point", "comma"] | None = None
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
 
 
 @router.get("/sources")

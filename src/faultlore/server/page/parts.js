@@ -72,7 +72,9 @@ export async function proof(id) {
   return html("div", { class: "proof" }, steps.slice(0, conclusions).map((_, at) => step(at, true)));
 }
 
-export const criticality = (prediction) => Object.entries(prediction.criticality).sort((a, b) => b[1] - a[1])[0][0];
+export const countAt = (checks, level) => checks.reduce((sum, check) => sum + (check.level === level) * check.count, 0);
+
+const criticality = (prediction) => Object.entries(prediction.criticality).sort((a, b) => b[1] - a[1])[0][0];
 export const worstFirst = (predictions) => [...predictions].sort((a, b) => b.criticality.high - a.criticality.high);
 
 export function alert(prediction) {

@@ -1,4 +1,4 @@
-import { badge, button, field, form, get, heading, link, nothing, notice, panel, post, proof, select } from "../parts.js";
+import { badge, button, countAt, field, form, get, heading, link, nothing, notice, panel, post, proof, select } from "../parts.js";
 
 const PAGE = 30, LEVELS = ["error", "warning", "info", "accepted"], ROLES = ["cause", "failure_mode", "effect"];
 const levelOf = (finding) => (finding.accepted ? "accepted" : finding.level);
@@ -55,7 +55,7 @@ export async function findings({ done, ...state }) {
   const id = state.id ?? found.findings[0]?.id;
   const shown = found.checks.filter((check) => (state.level ? check.level === state.level : check.level !== "accepted"));
   const levels = LEVELS.map((level) => {
-    const count = found.checks.reduce((sum, check) => sum + (check.level === level) * check.count, 0);
+    const count = countAt(found.checks, level);
     const on = state.level === level;
     return html("a", { class: `chip ${level}`, "aria-current": on, href: link("findings", { level: on ? "" : level }) }, `${level} ${figure(count)}`);
   });

@@ -1,4 +1,4 @@
-import { alert, get, heading, link, nothing, panel, query, table, worstFirst } from "../parts.js";
+import { alert, countAt, get, heading, link, nothing, panel, query, table, worstFirst } from "../parts.js";
 
 const MOST_BARS = 6, MOST_ALERTS = 3;
 
@@ -32,14 +32,13 @@ export async function overview() {
   if (!held.sources.length) {
     return [heading(held.name, "This workspace has no sources yet."), html("a", { href: "#upload" }, "Upload a file")];
   }
-  const total = (level) => checks.reduce((sum, check) => sum + (check.level === level) * check.count, 0);
   const open = checks.filter((check) => ["error", "warning"].includes(check.level));
   return [
     heading(held.name, `${counted(held.sources.length, "source")}, ${counted(held.asserted, "stated fact")} and ${figure(held.inferred)} inferred`),
     html("div", { class: "tiles" },
       tile(predictions.length, "failures predicted", "#monitor", "error"),
-      tile(total("error"), "errors in the documents", link("findings", { level: "error" }), "error"),
-      tile(total("warning"), "warnings", link("findings", { level: "warning" }), "warning"),
+      tile(countAt(checks, "error"), "errors in the documents", link("findings", { level: "error" }), "error"),
+      tile(countAt(checks, "warning"), "warnings", link("findings", { level: "warning" }), "warning"),
       tile(held.sources.reduce((sum, source) => sum + source.set_aside, 0), "rows set aside", "#findings", "warning")),
     html("div", { class: "grid" },
       panel("Predicted failures", predictions.length
