@@ -21,4 +21,6 @@
     <uri name="https://w3id.org/faultlore/questions" uri="questions.ttl"/>
     <uri name="https://w3id.org/faultlore/mfpo" uri="mfpo.ttl"/>
     <uri name="https://w3id.org/faultlore/event-columns" uri="event-columns.ttl"/>
+    <uri name="https://w3id.org/faultlore/cross-source" uri="cross-source.ttl"/>
+    <uri name="https://w3id.org/faultlore/occurrence" uri="occurrence.ttl"/>
 </catalog>

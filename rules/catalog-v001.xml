@@ -5,4 +5,7 @@
     <uri name="https://w3id.org/faultlore/extraction" uri="../ontologies/extraction.ttl"/>
     <uri name="https://w3id.org/faultlore/compressor" uri="../ontologies/compressor.ttl"/>
     <uri name="https://w3id.org/faultlore/mfpo" uri="../ontologies/mfpo.ttl"/>
+    <uri name="https://w3id.org/faultlore/functions" uri="../ontologies/functions.ttl"/>
+    <uri name="https://w3id.org/faultlore/failure-modes" uri="../ontologies/failure-modes.ttl"/>
+    <uri name="https://w3id.org/faultlore/cross-source" uri="../ontologies/cross-source.ttl"/>
 </catalog>

@@ -21,6 +21,7 @@ def audit(
     context: typer.Context,
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     scheme: options.Scheme = None,
+    applies_to: options.AppliesTo = None,
     columns: options.Columns = None,
     where: options.Where = None,
     sheet: options.Sheet = None,
@@ -40,7 +41,13 @@ def audit(
     if output:
         check_report_name(output)
     given = options.source_options(
-        columns, scheme=scheme, where=where, sheet=sheet, encoding=encoding, fill_blanks=fill_blanks
+        columns,
+        scheme=scheme,
+        applies_to=applies_to,
+        where=where,
+        sheet=sheet,
+        encoding=encoding,
+        fill_blanks=fill_blanks,
     )
     is_kept = context.obj or Workspace.exists(".")
     with nullcontext(options.open_workspace(context)) if is_kept else Workspace.temporary() as used:
@@ -59,10 +66,16 @@ def check(
     fail_on: options.FailOn = "error",
     show_all: options.ShowAll = False,
     skip_missing_imports: options.SkipImports = False,
+    engine: options.Engine = None,
+    master: options.Master = None,
+    memory_limit: options.MemoryLimit = None,
+    scratch: options.Scratch = None,
     format_: options.Format = "text",
 ) -> None:
     """Reason, validate, and report the workspace's findings."""
-    findings = options.open_workspace(context, skip_missing_imports).check(output, force=force)
+    compute = {"master": master, "memory_limit": memory_limit, "scratch": scratch}
+    workspace = options.open_workspace(context, skip_missing_imports, engine=engine, **compute)
+    findings = workspace.check(output, force=force)
     _finish(findings, {}, output, format_, show_all, fail_on)
 
 

@@ -43,6 +43,13 @@ Where = Annotated[
     list[str] | None,
     typer.Option(metavar="HEADER=VALUE", help="Keep only such rows; != leaves them out."),
 ]
+AppliesTo = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="ASSETS",
+        help="The assets that an FMEA or a manual covers: names, K-*, type=pump, or all.",
+    ),
+]
 Sheet = Annotated[str | None, typer.Option(help="Read only this sheet.")]
 Encoding = Annotated[str | None, typer.Option(help="The text encoding, if it is misjudged.")]
 Dates = Annotated[
@@ -59,6 +66,20 @@ FillBlanks = Annotated[
         "--fill-blanks/--no-fill-blanks", help="Read every blank cell as “the same as above”."
     ),
 ]
+Engine = Annotated[
+    Literal["duckdb", "spark"] | None,
+    typer.Option(help="duckdb (default) works in this process, spark on --master."),
+]
+Master = Annotated[
+    str | None, typer.Option(metavar="URL", help="Such as spark://HOST:7077; by default local[*].")
+]
+MemoryLimit = Annotated[
+    str | None,
+    typer.Option(metavar="SIZE", help="Such as 2GB: spill to disk past it. For Spark, a worker's."),
+]
+Scratch = Annotated[
+    str | None, typer.Option(metavar="DIR", help="For temporary tables; all workers must see it.")
+]
 
 
 def workspace_root(context: typer.Context) -> Path:
@@ -66,11 +87,13 @@ def workspace_root(context: typer.Context) -> Path:
     return Path(context.obj or ".")
 
 
-def open_workspace(context: typer.Context, skip_missing_imports: bool = False) -> "Workspace":
+def open_workspace(
+    context: typer.Context, skip_missing_imports: bool = False, **compute: str | None
+) -> "Workspace":
     """The workspace that the command is for."""
     from faultlore.workspace import Workspace
 
-    return Workspace(workspace_root(context), skip_missing_imports=skip_missing_imports)
+    return Workspace(workspace_root(context), skip_missing_imports=skip_missing_imports, **compute)
 
 
 def knowledge(context: typer.Context) -> "Knowledge":

@@ -101,11 +101,17 @@ def predict(
         str | None,
         typer.Option(metavar="TIME", help="List all issued since then, not the open ones."),
     ] = None,
-    engine: Annotated[Literal["duckdb", "pellet"], typer.Option(help="The reasoner.")] = "duckdb",
+    engine: Annotated[
+        Literal["duckdb", "spark", "pellet"] | None, typer.Option(help="The reasoner.")
+    ] = None,
+    master: options.Master = None,
+    memory_limit: options.MemoryLimit = None,
+    scratch: options.Scratch = None,
     format_: options.Format = "text",
 ) -> None:
     """List the failures that the rules predict."""
-    found = options.open_workspace(context).predict(since, engine)
+    compute = {"master": master, "memory_limit": memory_limit, "scratch": scratch}
+    found = options.open_workspace(context, False, **compute).predict(since, engine)
     if format_ == "json":
         shown = [
             {k: v for k, v in vars(one).items() if k != "completion"} for one in found.predictions
@@ -120,6 +126,20 @@ def predict(
         print_table(
             ("id", "asset", "failure", "issued", "earliest", "latest", "criticality", "rule"), rows
         )
+    linked = {
+        (p.failure, p.effects, p.severity, p.fixes, p.procedures): p for p in found.predictions
+    }
+    for one in linked.values():
+        facts = {
+            "effect": one.effects,
+            "severity": [f"{one.severity:g}"] if one.severity else [],
+            "done before": one.fixes,
+            "procedure": one.procedures,
+        }
+        if lines := [f"  {name}: {'; '.join(own)}" for name, own in facts.items() if own]:
+            say(one.failure, bold=True)
+            for line in lines:
+                say(line)
     state = f"issued since {since}" if since else f"open at {found.as_of}, where the logs end"
     say(
         f"{counted(len(rows), 'predictions')} {state}."

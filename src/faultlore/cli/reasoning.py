@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 import typer
 
@@ -17,6 +17,7 @@ from faultlore.errors import InputError
 
 if TYPE_CHECKING:
     from faultlore.workspace.explanation import Step
+    from faultlore.workspace.reasoning import Engine
 
 __all__ = ["explain", "reason", "rules"]
 
@@ -39,9 +40,12 @@ def reason(
         typer.Option("-o", "--output", help="Write asserted and inferred triples here."),
     ] = None,
     engine: Annotated[
-        Literal["duckdb", "pellet", "hermit"],
-        typer.Option(help="duckdb: OWL 2 RL and SWRL. The others: OWL 2 DL, on Java."),
-    ] = "duckdb",
+        Literal["duckdb", "spark", "pellet", "hermit"] | None,
+        typer.Option(help="duckdb (default), spark: OWL 2 RL and SWRL. The others: OWL 2 DL."),
+    ] = None,
+    master: options.Master = None,
+    memory_limit: options.MemoryLimit = None,
+    scratch: options.Scratch = None,
     tautologies: Annotated[
         bool, typer.Option("--tautologies", help="Keep what is true of everything.")
     ] = False,
@@ -53,14 +57,19 @@ def reason(
     """Work out what follows from the workspace, or from ontology files."""
     from faultlore.ontology import check_writable
     from faultlore.workspace import reason_files
+    from faultlore.workspace.layout import CONFIG, Config, read_config
 
     options.refuse_overwriting(output, files or ())
     if output:
         check_writable(output)
+    compute = {"master": master, "memory_limit": memory_limit, "scratch": scratch}
     if files:
+        root = options.workspace_root(context)
+        chosen = (read_config(root) if (root / CONFIG).is_file() else Config()).choosing(**compute)
         reasoned = reason_files(
             files,
-            engine=engine,
+            engine=engine or cast("Engine", chosen.engine),
+            **{name: getattr(chosen, name) for name in compute},
             tautologies=tautologies,
             skip_missing_imports=skip_missing_imports,
             time_limit=time_limit,
@@ -70,11 +79,13 @@ def reason(
     else:
         from faultlore.workspace.outputs import writing
 
-        workspace = options.open_workspace(context, skip_missing_imports)
+        workspace = options.open_workspace(context, skip_missing_imports, **compute)
         with writing(workspace.snapshot(), output, force=force) if output else nullcontext():
             reasoned = workspace.reason(engine, tautologies=tautologies, time_limit=time_limit)
             if output:
                 reasoned.write(output)
+        if engine == "spark" and not (tautologies or "reason" in workspace.stages_run):
+            note("The stored result is up to date, so Spark was not needed.")
     _warn(reasoned.outcome)
     if format_ == "json":
         print_json(reasoned.outcome)

@@ -51,6 +51,7 @@ def add(
     ],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...")],
     scheme: options.Scheme = None,
+    applies_to: options.AppliesTo = None,
     columns: options.Columns = None,
     where: options.Where = None,
     sheet: options.Sheet = None,
@@ -65,12 +66,15 @@ def add(
         list[str] | None,
         typer.Option(metavar="HEADER=VALUE", help="Such rows of events are failures."),
     ] = None,
+    engine: options.Engine = None,
+    master: options.Master = None,
     format_: options.Format = "text",
 ) -> None:
     """Add files to the workspace; the same file again replaces itself."""
     given = options.source_options(
         columns,
         scheme=scheme,
+        applies_to=applies_to,
         where=where,
         sheet=sheet,
         encoding=encoding,
@@ -80,7 +84,9 @@ def add(
         timezone=timezone,
         failure_when=failure_when,
     )
-    receipts = options.open_workspace(context).add(kind, *files, **given)
+    receipts = options.open_workspace(context, engine=engine, master=master).add(
+        kind, *files, **given
+    )
     if format_ == "json":
         print_json({"sources": receipts})
         return

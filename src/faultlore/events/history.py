@@ -1,5 +1,6 @@
 """All of a workspace's logs as one history, in arrays."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,6 +17,8 @@ __all__ = ["SPAN", "History", "Keys", "State", "merge_logs"]
 
 SPAN = 1 << 36
 """A key is an asset's number times this, plus a time; so one search never crosses two assets."""
+
+_AHEAD = 86_400  # local times that are read as UTC can be nearly this far ahead
 
 Keys = NDArray[np.int64]
 
@@ -68,6 +71,17 @@ class History:
             own[own["key"] % SPAN < time] for own in (self.events, self.failures, self.readings)
         )
         return replace(self, events=events, failures=failures, readings=readings)
+
+    def now(self) -> int:
+        """When the logs end; a row that is dated in the future must not close every window."""
+        return self.before(int(time.time()) + _AHEAD).end or self.end
+
+    def last_failures(self) -> dict[tuple[str, str], int]:
+        """When each asset last had each kind of failure."""
+        keys, kinds = self.failures["key"].tolist(), self.failures["kind"]
+        return {
+            (self.assets[k // SPAN], kind): k % SPAN for k, kind in zip(keys, kinds, strict=True)
+        }
 
     @cached_property
     def end(self) -> int:

@@ -30,6 +30,11 @@ class Prediction:
     accuracy: float | None
     completion: tuple[str, str, str] = field(repr=False)
     """The inferred triple behind it."""
+    effects: tuple[str, ...] = ()
+    severity: float | None = None
+    """The highest that an FMEA gives for it."""
+    fixes: tuple[str, ...] = ()
+    procedures: tuple[str, ...] = ()
 
 
 def read_predictions(

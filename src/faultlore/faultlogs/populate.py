@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from faultlore.faultlogs.reading import LogReader
 from faultlore.faultlogs.relations import Record
@@ -21,8 +22,9 @@ __all__ = ["populate"]
 _Statements = Iterator[tuple[str, str, str]]
 
 
-def populate(entries: pd.DataFrame, source: str, reader: LogReader, cache: Path) -> Triples:
+def populate(source: str, reader: LogReader, cache: Path | None, rows: pa.Table) -> Triples:
     """The paper's triples for each entry, and a causal claim for each cause."""
+    entries = pd.DataFrame(rows.to_pydict(), dtype=object)
     cells = entries[["text", "cause", "solution"]].fillna("")
     read = reader.read_entries([*cells.itertuples(index=False, name=None)], cache)
     records = [record for record, _ in read]
@@ -55,12 +57,11 @@ def populate(entries: pd.DataFrame, source: str, reader: LogReader, cache: Path)
     )
     mentions = add_mentions(out, terms, records, reader.schema)
     statements: dict[tuple[str, str, str], None] = {}
-    stated: set[tuple[str, str]] = set()
     for row, term, record, own in zip(entries.itertuples(), terms, records, mentions, strict=True):
         parts = Record(record, reader.schema.labels.root_of)
         statements |= dict.fromkeys(_within(term, record, parts, own, row.asset))
         statements |= dict.fromkeys(_machine(term, row, reader))
-        statements |= dict.fromkeys(_claims(term, record, own, stated))
+        statements |= dict.fromkeys(_claims(term, record, own))
     return concat([out.build(), from_rows(statements)])
 
 
@@ -106,9 +107,7 @@ def _machine(entry: str, row: Any, reader: LogReader) -> _Statements:
         yield model, RDFS.label, literal(name)
 
 
-def _claims(
-    entry: str, record: Annotated, own: list[str], stated: set[tuple[str, str]]
-) -> _Statements:
+def _claims(entry: str, record: Annotated, own: list[str]) -> _Statements:
     for edge in (edge for edge in record.relations if edge.type == LEADS_TO):
         claim = individual("claim", own[edge.head], own[edge.tail])
         yield claim, RDF.type, CORE.CausalClaim
@@ -118,7 +117,6 @@ def _claims(
         cause, effect = (
             concept_of(record.phrase(record.entities[n])) for n in (edge.head, edge.tail)
         )
-        if cause != effect and (cause, effect) not in stated:
-            stated.add((cause, effect))
+        if cause != effect:
             yield claim, CORE.fromConcept, cause
             yield claim, CORE.toConcept, effect

@@ -9,12 +9,14 @@ from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.link.corrections import ClassCorrection, apply_corrections, class_corrections
 from faultlore.link.overlaps import newest, newest_entries, newest_values
 from faultlore.rdf.graph import Graph
+from faultlore.rdf.terms import CROSS, RDF
 from faultlore.rdf.triples import Triples, concat
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from faultlore.events.settings import EventSettings
+    from faultlore.link.cross.settings import CrossSettings
     from faultlore.link.fusion.concepts import Fusion
     from faultlore.link.order_rules import OrderRules
 
@@ -31,6 +33,7 @@ class Linking:
     orders: "OrderRules | None"
     fusion: "Fusion | None"
     events: "EventSettings | None"
+    cross: "CrossSettings | None"
 
     def link(
         self,
@@ -58,18 +61,23 @@ class Linking:
         data = apply_corrections(concat(joined.values()), self.classes)
         data = concat([data, find_cycles(data), *orders])
         parts = [data, self.fusion.links(data, cache)] if self.fusion else [data]
+        history = None
         if events := self.events:
             from faultlore.events.history import merge_logs
             from faultlore.events.populate import populate
 
             history = merge_logs(logs, events.gap, events.replacement_words)
             parts.append(populate(history.with_states(events.states), events.since))
+        if self.cross:
+            from faultlore.link.cross.comparison import Comparison
+
+            parts.append(Comparison(concat(parts), self.cross, cache).links(history))
         return concat(parts)
 
 
 def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
     """Only what bears on these kinds of source is read."""
-    orders = fusion = events = None
+    orders = fusion = events = cross = None
     if not set(LOG_KINDS).isdisjoint(kinds):
         from faultlore.events.settings import EventSettings
 
@@ -82,4 +90,8 @@ def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
         from faultlore.link.order_rules import read_rules
 
         orders = read_rules(graph)
-    return Linking(class_corrections(graph), orders, fusion, events)
+    if "fmea" in kinds and (fusion or events) and graph.objects(CROSS.FieldMode, RDF.type):
+        from faultlore.link.cross.settings import CrossSettings
+
+        cross = CrossSettings.of(graph, root)
+    return Linking(class_corrections(graph), orders, fusion, events, cross)

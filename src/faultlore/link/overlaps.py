@@ -34,7 +34,7 @@ def newest_entries(graphs: Sequence[Triples], date: str) -> Triples:
     newer: set[str] = set()
     for graph in reversed(_oldest_first(graphs, date)):
         replaced = where(where(graph, "p", CORE.statedIn), "o", *newer)["s"].to_pylist()
-        current.append(without(graph, "s", *replaced, *newer))
+        current.append(_first_claims(without(graph, "s", *replaced, *newer)))
         newer.update(where(graph, "p", CORE.source)["s"].to_pylist())
     return concat(current)
 
@@ -43,6 +43,16 @@ def newest_values(graphs: Sequence[Triples]) -> Triples:
     """The graphs as one, in which a subject's property has the value that was added last."""
     values = {(s, p): o for graph in graphs for s, p, o in rows(graph)}
     return from_rows((s, p, o) for (s, p), o in values.items())
+
+
+def _first_claims(graph: Triples) -> Triples:
+    """A log says the same thing many times; only the first links the two concepts."""
+    causes, effects = (rows(where(graph, "p", end)) for end in (CORE.fromConcept, CORE.toConcept))
+    first: dict[tuple[str, str], tuple[tuple[str, str, str], ...]] = {}
+    for cause, effect in zip(causes, effects, strict=True):
+        first.setdefault((cause[2], effect[2]), (cause, effect))
+    links = from_rows(link for both in first.values() for link in both)
+    return concat([without(graph, "p", CORE.fromConcept, CORE.toConcept), links])
 
 
 def _oldest_first(graphs: Sequence[Triples], date: str) -> list[Triples]:

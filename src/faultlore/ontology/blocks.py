@@ -9,10 +9,13 @@ import pyarrow as pa
 
 from faultlore.rdf.triples import Triples, concat
 
-__all__ = ["read_blocks", "take_block"]
+__all__ = ["Sift", "read_blocks", "take_block"]
 
 BLOCK_BYTES = 1 << 21
 _MOST_THREADS = 8
+
+Sift = Callable[[Triples], Triples]
+"""Is given each block of a large file, and returns the triples that are to stay in memory."""
 
 _Reader = Callable[[bytes], Triples | None]
 
@@ -27,14 +30,14 @@ def take_block(stream: IO[bytes], size: int | None = None) -> bytes:
     return b"".join(lines)
 
 
-def read_blocks(stream: IO[bytes], reader: _Reader) -> Triples:
+def read_blocks(stream: IO[bytes], reader: _Reader, sift: Sift | None) -> Triples:
     """Read until `reader` gives None for a block, and leave the stream at that block."""
     position = stream.tell()
     parts = []
     for size, triples in _read_ahead(stream, reader):
         if triples is None:
             break
-        parts.append(triples)
+        parts.append(sift(triples) if sift else triples)
         position += size
     stream.seek(position)
     return concat(parts)

@@ -12,6 +12,7 @@ from typing import IO
 
 from faultlore.errors import InputError
 from faultlore.ontology.blank_nodes import rename_blank_nodes
+from faultlore.ontology.blocks import Sift
 from faultlore.ontology.owl_syntaxes import read_owl_text, read_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed, read_jsonld, read_rdfxml, read_turtle
 from faultlore.ontology.xml_text import plain_xml, with_unix_lines
@@ -47,17 +48,17 @@ class Document:
     """Every ontology IRI and version IRI in it; a merged file has several."""
 
 
-def read(path: Path | str) -> Document:
+def read(path: Path | str, sift: Sift | None = None) -> Document:
     """Read any syntax that Protégé saves, or N-Triples, whatever the extension."""
     path = Path(path)
     try:
         with path.open("rb") as file:
-            triples, prefixes = _parse(file, path)
+            triples, prefixes = _parse(file, path, sift)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
     triples = rename_blank_nodes(triples)
-    if not len(triples):
+    if not (len(triples) or sift):
         logging.getLogger(__name__).warning("%s holds no triples", path)
     headers = where(where(triples, "o", OWL.Ontology), "p", RDF.type)["s"].to_pylist()
     imports = where(triples, "p", OWL.imports)["o"].to_pylist()
@@ -75,7 +76,7 @@ def read(path: Path | str) -> Document:
     )
 
 
-def _parse(stream: IO[bytes], path: Path) -> Parsed:
+def _parse(stream: IO[bytes], path: Path, sift: Sift | None) -> Parsed:
     encoding = json.detect_encoding(stream.read(4))
     stream.seek(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
     if not encoding.startswith("utf-8"):
@@ -86,7 +87,7 @@ def _parse(stream: IO[bytes], path: Path) -> Parsed:
 
     match next((name for name, pattern in _SIGNATURES.items() if re.match(pattern, head)), None):
         case None:
-            return read_turtle(stream, path)
+            return read_turtle(stream, path, sift)
         case "binary":
             raise InputError("is not an ontology or RDF file; if it is packed, unpack it", path)
         case "jsonld":

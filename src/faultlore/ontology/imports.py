@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from faultlore.errors import InputError
+from faultlore.ontology.blocks import Sift
 from faultlore.ontology.document import Document
 from faultlore.ontology.locator import CATALOG, Locator, bare
 from faultlore.rdf.terms import OWL, RDF, RDFS, SH, SWRL, SWRLB, XSD
@@ -40,10 +41,12 @@ class Loaded:
     missing: tuple[MissingImport, ...]
 
 
-def load(paths: Iterable[Path | str], *, skip_missing_imports: bool = False) -> Loaded:
+def load(
+    paths: Iterable[Path | str], *, skip_missing_imports: bool = False, sift: Sift | None = None
+) -> Loaded:
     """Read files and their imports: among the files given, by catalog, or from a neighbour."""
     locator = Locator()
-    documents = list(dict.fromkeys(locator.read(Path(path)) for path in paths))
+    documents = list(dict.fromkeys(locator.read(Path(path), sift) for path in paths))
     root = {document: document.path for document in documents}
     known = _NEEDS_NO_FILE | {bare(name) for document in documents for name in document.names}
     unresolved = []

@@ -9,6 +9,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
 from faultlore.errors import InputError
+from faultlore.ontology.blocks import Sift
 from faultlore.ontology.document import Document, read
 from faultlore.shipped import SHIPPED
 
@@ -38,11 +39,11 @@ class Locator:
         self._catalog = cache(_read_catalog)
         self._neighbours = cache(_neighbours)
 
-    def read(self, path: Path) -> Document:
+    def read(self, path: Path, sift: Sift | None = None) -> Document:
         """The document in a file."""
         key = path.resolve()
         if key not in self._documents:
-            self._documents[key] = read(path)
+            self._documents[key] = read(path, sift)
         return self._documents[key]
 
     def find(self, iri: str, importer: Path, root: Path) -> Document | None:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyoxigraph as ox
 from numpy.typing import NDArray
 
-from faultlore.ontology.blocks import read_blocks
+from faultlore.ontology.blocks import Sift, read_blocks
 from faultlore.rdf.arrays import integers, slices, to_bytes, to_numpy
 from faultlore.rdf.terms import XSD
 from faultlore.rdf.triples import SCHEMA, Triples, concat
@@ -80,7 +80,7 @@ def _matches(column: pa.Array, pattern: str) -> NDArray[np.bool_] | bool:
     return to_numpy(pc.is_in(column, value_set=terms.filter(is_good)))
 
 
-def read_leading_ntriples(stream: IO[bytes]) -> Triples:
+def read_leading_ntriples(stream: IO[bytes], sift: Sift | None) -> Triples:
     """Read blocks for as long as they are N-Triples, and leave the stream at the first other one.
 
     Turtle contains N-Triples and these lines set no prefix, so a Turtle parser can take over there.
@@ -88,7 +88,7 @@ def read_leading_ntriples(stream: IO[bytes]) -> Triples:
     position = stream.tell()
     head = stream.read(1 << 16)
     stream.seek(position)
-    return read_blocks(stream, _read_block) if _TRIPLE_LINE.match(head) else concat([])
+    return read_blocks(stream, _read_block, sift) if _TRIPLE_LINE.match(head) else concat([])
 
 
 def _read_block(block: bytes) -> Triples | None:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 from faultlore.errors import InputError
-from faultlore.ontology.blocks import read_blocks, take_block
+from faultlore.ontology.blocks import Sift, read_blocks, take_block
 from faultlore.ontology.ntriples import cut, read_leading_ntriples
 from faultlore.ontology.plain_turtle import cut_turtle
 from faultlore.ontology.xml_text import with_unix_lines
@@ -54,9 +54,9 @@ class _Turtle(NamedTuple):
         return triples if after == self else None
 
 
-def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
+def read_turtle(stream: IO[bytes], path: Path, sift: Sift | None) -> Parsed:
     """Read Turtle, and so N-Triples."""
-    parts, turtle = [read_leading_ntriples(stream)], _Turtle(_base(path), {})
+    parts, turtle = [read_leading_ntriples(stream, sift)], _Turtle(_base(path), {})
     # The first block is for the prefixes; a later one is where reading in parallel stopped.
     while block := take_block(stream, _HEADER_BYTES if len(parts) == 1 else None):
         try:
@@ -65,7 +65,7 @@ def read_turtle(stream: IO[bytes], path: Path) -> Parsed:
             # The block may just end inside a statement, so only the whole rest can tell.
             stream.seek(-len(block), io.SEEK_CUR)
             triples, turtle = _read_rest(stream, turtle, path)
-        parts += [triples, read_blocks(stream, turtle.read_block)]
+        parts += [triples, read_blocks(stream, turtle.read_block, sift)]
     return Parsed(concat(parts), turtle.prefixes)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import name_of
 from faultlore.rdf.terms import CORE, OWL, RDF, XSD, is_blank, is_literal, local_name, parse_literal
-from faultlore.rdf.triples import Triples, concat, rows, where
+from faultlore.rdf.triples import Searchable, Triples, concat, rows, where
 
 __all__ = ["describing", "term_words", "worded"]
 
@@ -33,7 +33,7 @@ _DEEPEST = 4
 _MOST_HOPS = 40
 
 
-def describing(triples: Triples, terms: Iterable[str]) -> Graph:
+def describing(triples: Triples | Searchable, terms: Iterable[str]) -> Graph:
     """The small part of a graph that it takes to word these terms and say where they are from."""
     parts, seen = [], set[str]()
     pending = set(terms)

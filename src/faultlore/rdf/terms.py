@@ -7,6 +7,7 @@ from typing import NamedTuple
 __all__ = [
     "BASE",
     "CORE",
+    "CROSS",
     "EXTRACTION",
     "FMEA",
     "OWL",
@@ -48,6 +49,7 @@ class Namespace:
 
 BASE = "https://w3id.org/faultlore/"
 CORE = Namespace(f"{BASE}core#")
+CROSS = Namespace(f"{BASE}cross-source#")
 EXTRACTION = Namespace(f"{BASE}extraction#")
 FMEA = Namespace(f"{BASE}fmea#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
@@ -64,6 +66,7 @@ PREFIXES = {
     "chronicle": f"{BASE}data/chronicle#",
     "cmp": f"{BASE}compressor#",
     "core": CORE.iri,
+    "cross": CROSS.iri,
     "event": f"{BASE}data/event#",
     "ext": EXTRACTION.iri,
     "failure": f"{BASE}data/failure#",

@@ -1,7 +1,7 @@
 """A graph is an Arrow table with the string columns s, p and o, each holding terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,6 +10,7 @@ from faultlore.rdf.arrays import strings, text, to_bytes
 
 __all__ = [
     "SCHEMA",
+    "Searchable",
     "TripleColumns",
     "Triples",
     "concat",
@@ -37,8 +38,17 @@ def rows(triples: Triples) -> Iterator[tuple[str, str, str]]:
     return zip(*(triples[name].to_pylist() for name in "spo"), strict=True)
 
 
-def where(triples: Triples, column: str, *terms: str) -> Triples:
+class Searchable(Protocol):
+    """A graph that is not in memory."""
+
+    def where(self, column: str, terms: Sequence[str]) -> Triples:
+        """The triples that hold one of the terms in the column."""
+
+
+def where(triples: Triples | Searchable, column: str, *terms: str) -> Triples:
     """The triples that hold one of the terms in the column."""
+    if not isinstance(triples, pa.Table):
+        return triples.where(column, terms)
     if len(terms) == 1:
         return triples.filter(pc.equal(triples[column], text(terms[0])))
     return triples.filter(pc.is_in(triples[column], value_set=strings(terms)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import RDF, RDFS, SWRL
-from faultlore.rdf.triples import Triples, concat, rows, where
+from faultlore.rdf.triples import Searchable, Triples, concat, rows, where
 from faultlore.reason.rules import Triple
 from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES
 
@@ -15,7 +15,7 @@ __all__ = ["Axioms"]
 class Axioms(Graph):
     """A graph's axioms and rules, all indexed at once."""
 
-    def __init__(self, triples: Triples) -> None:
+    def __init__(self, triples: Triples | Searchable) -> None:
         parts = [where(triples, "p", *AXIOM_PREDICATES)]
         parts.append(where(where(triples, "o", *AXIOM_CLASSES), "p", RDF.type))
         if rules := where(concat(parts), "p", SWRL.body, SWRL.head)["s"].to_pylist():

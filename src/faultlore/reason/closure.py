@@ -1,25 +1,30 @@
 """All that follows from a graph by OWL 2 RL and its SWRL rules."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import count
+from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
+from faultlore.compute.database import among
+from faultlore.compute.graphs import StoredGraph, read_batches
+from faultlore.compute.settings import Compute
 from faultlore.rdf.terms import OWL, RDF, RDFS
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 from faultlore.reason.axioms import Axioms
 from faultlore.reason.calls import Solver
 from faultlore.reason.owl_rl import AXIOMATIC, OwlRule, list_cells, owl_rules
 from faultlore.reason.profile import UnusedAxiom, unused_axioms
 from faultlore.reason.rules import INTERNAL, Rule, Triple
-from faultlore.reason.sql.database import Database, among
 from faultlore.reason.sql.equality import Equality
 from faultlore.reason.sql.evaluation import Evaluation
-from faultlore.reason.sql.facts import ANYTHING, Facts
+from faultlore.reason.sql.facts import ANYTHING, CLASS, Facts
 from faultlore.reason.sql.fixpoint import saturate
+from faultlore.reason.sql.held_terms import HeldTerms
 from faultlore.reason.sql.literals import Literals
+from faultlore.reason.sql.stored_terms import StoredTerms
 from faultlore.reason.sql.terms import Terms
 from faultlore.reason.swrl import SkippedRule, read_rules, vetted
 from faultlore.reason.vocabulary import AXIOM_CLASSES, AXIOM_PREDICATES, REFLEXIVE, UP_TO_THING
@@ -48,7 +53,7 @@ class Closure:
     unsatisfiable: tuple[str, ...]
     skipped_rules: tuple[SkippedRule, ...]
     _axioms: Axioms = field(repr=False)
-    _facts: Facts = field(repr=False)
+    _terms: Terms = field(repr=False)
     _query: str = field(repr=False)
 
     @property
@@ -64,27 +69,42 @@ class Closure:
     @cached_property
     def inferred(self) -> Triples:
         """What follows and was not asserted, as far as it is valid RDF."""
-        columns = self._facts.database.fetch(f"{self._query} ORDER BY s, p, o")
-        self._facts.database.close()
-        return self._facts.terms.table(columns)
+        if isinstance(self._terms, HeldTerms):
+            return self._terms.triples(f"{self._query} ORDER BY s, p, o")
+        return concat(read_batches(self.files))
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """For a stored graph, the same as Parquet files that last as long as its database."""
+        assert isinstance(self._terms, StoredTerms)
+        return self._terms.write(self._query)
 
 
-def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = False) -> Closure:
+def reason(
+    graph: Triples | StoredGraph, *, tautologies: bool = False, skip_unsafe: bool = False
+) -> Closure:
     """Reason over a graph. A rule that cannot run is an InputError, unless `skip_unsafe`."""
-    axioms = Axioms(triples)
+    close = partial(_close, Axioms(graph), tautologies, skip_unsafe)
+    if not isinstance(graph, StoredGraph):
+        return close(partial(HeldTerms, Compute().database(), graph))
+    closures = (close(partial(StoredTerms, graph, seed)) for seed in count())
+    return next(closure for closure in closures if not closure._terms.collide())
+
+
+def _close(
+    axioms: Axioms, tautologies: bool, skip_unsafe: bool, number: Callable[[list[str]], Terms]
+) -> Closure:
     own, skipped = vetted(read_rules(axioms), skip_unsafe=skip_unsafe)
     table = owl_rules(axioms)
     constants = list(dict.fromkeys(term for rule in (*table, *own) for term in rule.constants))
     given = [*AXIOMATIC, *list_cells(axioms)]
     # Axioms get the lowest numbers, so that scans for them can skip the data.
     first = [*AXIOM_PREDICATES, *AXIOM_CLASSES, RDF.type, *constants]
-    terms = Terms(triples, [*first, *(term for triple in given for term in triple)])
-    # Arrow would keep what reading and numbering have freed, and DuckDB cannot use it.
-    pa.default_memory_pool().release_unused()
-    facts = Facts(Database(), terms)
+    terms = number([*first, *(term for triple in given for term in triple)])
+    facts = Facts(terms)
     ids = terms.encode(term for triple in given for term in triple).reshape(-1, 3)
     rows = facts.database.table(dict(zip("spo", ids.T, strict=True)))
-    facts.add(f"SELECT * FROM {rows}", "axiomatic", {ANYTHING}, len(given))
+    facts.add(f"SELECT * FROM {rows} AS r", "axiomatic", {ANYTHING}, len(given))
 
     def stage(name: str) -> list[Rule]:
         return [rule for rule in table if rule.stage == name]
@@ -98,21 +118,16 @@ def reason(triples: Triples, *, tautologies: bool = False, skip_unsafe: bool = F
     violations = tuple(_violations([*stage("checks"), *own], facts, literals))
     saturate([stage("emptiness")], facts, literals, None)
     violations = violations or tuple(_violations(stage("members"), facts, literals))
-    empty = facts.database.fetch(f"SELECT s FROM {facts.select([terms[INTERNAL.empty]])} AS f")
+    empty = f"SELECT s FROM {facts.select([terms[INTERNAL.empty]])} AS f"
     unsatisfiable = sorted(
-        term for term in terms.decode(empty["s"]) if term.startswith("<") and term != OWL.Nothing
+        term
+        for term in terms.decode(facts.database.fetch(empty)["s"])
+        if term.startswith("<") and term != OWL.Nothing
     )
     query = _inferred(facts, equality, tautologies)
-    [(count,)] = facts.database.run(f"SELECT count(*) FROM ({query}) AS r")
+    [(inferred,)] = facts.database.run(f"SELECT count(*) FROM ({query}) AS r")
     return Closure(
-        facts.asserted,
-        count,
-        violations,
-        tuple(unsatisfiable),
-        skipped,
-        axioms,
-        facts,
-        query,
+        facts.asserted, inferred, violations, tuple(unsatisfiable), skipped, axioms, terms, query
     )
 
 
@@ -145,8 +160,8 @@ def _inferred(facts: Facts, equality: Equality, tautologies: bool) -> str:
     def one_of(column: str, *names: str) -> str:
         return among(column, terms.encode(names).tolist())
 
-    keys = [key for key in facts.changed_since(0) if 0 < key < len(terms)]
-    names = terms.decode(np.array(keys, np.int32))
+    keys = [key for key in facts.changed_since(0) if 0 < key < CLASS // 2]
+    names = terms.decode(np.array(keys, np.int64))
     hidden = [
         name for name in names if not name.startswith("<") or name.startswith(f"<{INTERNAL.iri}")
     ]

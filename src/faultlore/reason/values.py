@@ -3,7 +3,7 @@
 import base64
 import math
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -198,15 +198,17 @@ def term_of(value: Value) -> str:
     return literal(lexical_form(value), XSD[names.get(type(value), "string")])
 
 
-def identity(term: str) -> Hashable:
+def identity(term: str) -> str:
     """Equal for two terms when OWL takes them for one value: 1 and 1.0 are, 1 and 1e0 are not."""
     match value := value_of(term):
         case None:
-            return (None, term)
+            return f"invalid {term}"
         case bool() | float():
-            return (type(value).__name__, repr(value))
+            return f"{type(value).__name__} {value!r}"
+        case int() | Decimal():
+            return f"number {digits(Decimal(value))}"
         case Duration():
-            return (Duration, value.months, value.seconds)
+            return f"duration {value.months} {digits(value.seconds)}"
         case Moment():
-            return (value.kind, value.instant, value.zone is None)
-    return value
+            return f"{value.kind} {digits(value.instant)} {value.zone is None}"
+    return repr(value)

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from filelock import BaseFileLock
 
 import faultlore
 from faultlore.rdf.identity import digest
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import SCHEMA, Triples, concat
 
 __all__ = ["Artifact", "Stages"]
 
@@ -42,7 +42,16 @@ class Artifact:
 
     def triples(self) -> Triples:
         """The graph that was saved."""
-        return self.table("triples")
+        return concat(pq.ParquetFile(file).read().cast(SCHEMA) for file in self.files())
+
+    def files(self) -> list[Path]:
+        """The Parquet files of that graph, in order."""
+        return [self.folder / "triples.parquet", *sorted(self.folder.glob("triples-*.parquet"))]
+
+    def take(self, files: Sequence[Path]) -> None:
+        """Add the files that an engine wrote to the graph."""
+        for at, file in enumerate(files):
+            shutil.move(file, self.folder / f"triples-{at:07}.parquet")
 
     def save_table(self, name: str, table: pa.Table) -> None:
         """Keep a table beside the graph."""
@@ -54,7 +63,7 @@ class Artifact:
 
     def count(self) -> int:
         """The size of that graph."""
-        return int(pq.read_metadata(self.folder / "triples.parquet").num_rows)
+        return sum(pq.read_metadata(file).num_rows for file in self.files())
 
     def notes(self) -> Any:
         """The notes that were saved."""

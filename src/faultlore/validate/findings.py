@@ -32,6 +32,8 @@ class Finding:
     columns: tuple[str, ...] = ()
     """The roles of the row's cells that are at fault, such as `cause`."""
     confidence: float = 1.0
+    weight: float = 0
+    """How much it matters, for a check that ranks its findings."""
     focus: str | None = None
     """The individual that was checked, as a term."""
     shape: str | None = None
@@ -53,8 +55,15 @@ def finding_id(check: str, *about: str | None) -> str:
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    """By level, then confidence, then place."""
+    """By level, then confidence, then weight, then place."""
     return sorted(
         findings,
-        key=lambda f: (LEVELS.index(f.level), -f.confidence, f.source or "", f.row or 0, f.id),
+        key=lambda f: (
+            LEVELS.index(f.level),
+            -f.confidence,
+            -f.weight,
+            f.source or "",
+            f.row or 0,
+            f.id,
+        ),
     )

@@ -31,10 +31,12 @@ class Check:
     path: str | None
     """The path's property, when it is a single one."""
     message: Template | None
-    proposal: Template | None
+    proposals: tuple[Template, ...]
     confidence: Template | None
     doubtful_below: float
     identity: Template | None
+    weight: Template | None
+    place: Template | None
 
 
 class Shapes:
@@ -98,6 +100,7 @@ class Shapes:
             found = text(annotation)
             return Template(found, prefixes) if found else None
 
+        proposed = (self.graph.texts(s, CORE.proposal) for s in lineage)
         named = [s for s in lineage if not s.startswith(individual("shape").rpartition("/")[0])]
         name = text(CORE.check) or (
             local_name(named[0]) if named else home.path.stem if home else ""
@@ -114,10 +117,12 @@ class Shapes:
             columns=tuple(c for s in lineage for c in self.graph.texts(s, CORE.aboutColumn)),
             path=path if path and not is_blank(path) else None,
             message=template(SH.message),
-            proposal=template(CORE.proposal),
+            proposals=tuple(Template(t, prefixes) for t in next(filter(None, proposed), ())),
             confidence=template(CORE.confidenceFrom),
             doubtful_below=doubtful_below,
             identity=template(CORE.identifiedBy),
+            weight=template(CORE.rankedBy),
+            place=template(CORE.placedAt),
         )
 
     def _lineage(self, shape: str | None) -> Iterator[str]:

@@ -14,6 +14,7 @@ from faultlore.rdf.triples import Triples, concat, from_rows
 from faultlore.validate.engines import DEFAULT_VALIDATOR, Result, run_shacl
 from faultlore.validate.findings import LEVELS, SEVERITIES, Finding, finding_id
 from faultlore.validate.shapes import Check, Shapes
+from faultlore.validate.templates import Template
 
 __all__ = ["Validation", "validate"]
 
@@ -69,11 +70,15 @@ def validate(graph: Graph, shapes: Shapes, validator: str = DEFAULT_VALIDATOR) -
 def _finding(graph: Graph, shapes: Shapes, result: Result) -> Finding:
     check = shapes.check(result.shape)
     about = (graph, result.focus, result.value)
+
+    def firsts(template: Template | None) -> list[str]:
+        return [term for terms in template.terms(*about) for term in terms[:1]] if template else []
+
     try:
-        slots = check.confidence.terms(*about) if check.confidence else []
-        confidence = math.prod(float(plain(term)) for terms in slots for term in terms[:1])
+        confidence = math.prod(float(plain(term)) for term in firsts(check.confidence))
+        weight = sum(float(plain(term)) for term in firsts(check.weight))
     except ValueError as error:
-        cause = f"core:confidenceFrom must lead to numbers: {error}"
+        cause = f"core:confidenceFrom and core:rankedBy must lead to numbers: {error}"
         raise InputError(cause, shapes.file(result.shape)) from error
     level = LEVELS.index(_LEVEL_OF.get(result.severity, LEVELS[0]))
     if confidence < check.doubtful_below:
@@ -83,7 +88,7 @@ def _finding(graph: Graph, shapes: Shapes, result: Result) -> Finding:
         for kind in graph.objects(result.focus, RDF.type)
         for column in graph.texts(kind, CORE.aboutColumn)
     )
-    place = locate(graph, result.focus)
+    place = locate(graph, [*firsts(check.place), result.focus][0])
     message = _message(graph, shapes, check, result)
     # A SPARQL constraint can report one node many times, and only its message tells which.
     detail = message if result.component == SH.SPARQLConstraintComponent else result.component
@@ -96,12 +101,13 @@ def _finding(graph: Graph, shapes: Shapes, result: Result) -> Finding:
         message=message,
         title=check.title,
         fix=check.fix,
-        proposals=tuple(t.fill(*about) for t in [check.proposal] if t and all(t.terms(*about))),
+        proposals=tuple(t.fill(*about) for t in check.proposals if all(t.terms(*about))),
         source=place.source,
         sheet=place.sheet,
         row=place.row,
         columns=columns,
         confidence=round(confidence, 3),
+        weight=weight,
         focus=result.focus,
         shape=result.shape,
         component=result.component,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from faultlore.rdf.identity import individual, item_term
 from faultlore.rdf.terms import CORE, EXTRACTION, RDF, RDFS, XSD, literal
@@ -15,24 +16,27 @@ from faultlore.workorders.extraction import Extracted, Extractor
 from faultlore.workorders.settings import Settings
 from faultlore.workorders.vocabulary import WO
 
-__all__ = ["BETWEEN_PARTS", "populate"]
+__all__ = ["BETWEEN_PARTS", "describe", "populate"]
 
 BETWEEN_PARTS = " > "
 _AT_ONCE = 5000
 
 
-def populate(orders: pd.DataFrame, source: str, settings: Settings, cache: Path) -> Triples:
+def populate(orders: pd.DataFrame, source: str, settings: Settings) -> Triples:
     """The orders as they stand in the file; the link stage decides what they amount to."""
-    extractor = Extractor(settings, cache)
     out = TripleColumns()
-    untrained = [kind.term for kind in extractor.tagging.untrained]
+    untrained = [kind.term for kind in Extractor(settings).tagging.untrained]
     out.add([source] * len(untrained), EXTRACTION.untrainedClass, untrained)
     assets = orders["asset"].dropna().unique().tolist()
     names = {item_term(name): literal(name) for name in reversed(assets)}
     out.add(list(names), RDF.type, CORE.Asset)
     out.add(list(names), RDFS.label, list(names.values()))
-    graphs = [out.build(), _orders(orders, source)]
-    results = extractor(orders["text"].dropna().unique().tolist())
+    return concat([out.build(), _orders(orders, source)])
+
+
+def describe(settings: Settings, cache: Path | None, texts: pa.Table) -> Triples:
+    """What the column `text` says."""
+    graphs, results = [], Extractor(settings, cache)(texts["text"].to_pylist())
     while some := list(islice(results, _AT_ONCE)):
         graphs.append(_descriptions(some, settings))
     return concat(graphs)

@@ -1,8 +1,9 @@
 """All that reading an order's text takes from the ontologies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import BASE, CORE, EXTRACTION, FMEA, RDF, is_literal, parse_literal
@@ -49,6 +50,10 @@ class Settings:
         words = {word for text in (*names, *examples) for word in text.lower().split()}
         own = [name for name in names if " " not in name]
         return Normaliser(lexicon.knowing(words), general | self.abbreviations, own)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A Spark worker loads the lexicon itself."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def function_of(self, kind: str) -> str | None:
         """The inherent function of a type of object, if it tells one."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.ontology import Document, Loaded, load, read
+from faultlore.ontology.blocks import Sift
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import PREFIXES
@@ -38,12 +39,14 @@ def knowledge_files(root: Path, *folders: str) -> list[Path]:
     ]
 
 
-def load_knowledge(paths: Iterable[Path | str], *, skip_missing_imports: bool) -> Loaded:
+def load_knowledge(
+    paths: Iterable[Path | str], *, skip_missing_imports: bool, sift: Sift | None = None
+) -> Loaded:
     """Ontologies with their imports, and `.swrl` files, which may use their prefixes."""
     files = list(map(Path, paths))
     texts = [file for file in files if file.suffix.lower() == _RULE_TEXT]
     rdf = [file for file in files if file not in texts]
-    loaded = load(rdf, skip_missing_imports=skip_missing_imports)
+    loaded = load(rdf, skip_missing_imports=skip_missing_imports, sift=sift)
     return _with_rule_texts(loaded, texts) if texts else loaded
 
 

@@ -6,6 +6,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from faultlore.compute.settings import Compute
 from faultlore.errors import InputError
 from faultlore.files import replacing
 from faultlore.shipped import SHIPPED
@@ -27,12 +28,17 @@ scheme = "general"
 
 # Go on when an ontology imports one that is in no local file.
 # skip_missing_imports = true
+
+# For graphs that outgrow memory, or one machine.
+# memory_limit = "2GB"
+# engine = "spark"
+# master = "spark://HOST:7077"
 """
 _IGNORED = "# All that is left out here is rebuilt from the sources.\n/cache/\n/stages/\n/lock\n"
 
 
 @dataclass(frozen=True)
-class Config:
+class Config(Compute):
     """What faultlore.toml says."""
 
     scheme: str = "general"
@@ -66,7 +72,10 @@ def read_config(root: Path) -> Config:
             raise InputError(f"{name} is not a setting; there are {', '.join(known)}", file)
         if type(value) is not type(known[name]):
             raise InputError(f"{name} needs a value such as {json.dumps(known[name])}", file)
-    return Config(**settings)
+    try:
+        return Config(**settings)
+    except InputError as error:
+        raise InputError(error.cause, file) from None
 
 
 def lay_out(root: Path) -> Refreshed:

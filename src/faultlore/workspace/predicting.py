@@ -1,15 +1,14 @@
 """Mines a workspace's logs, and lists what its rules predict."""
 
-import time
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from faultlore.errors import InputError
 from faultlore.events.durations import iso
 from faultlore.events.foresight import refuse_foresight
-from faultlore.events.history import SPAN, History, merge_logs
+from faultlore.events.history import History, merge_logs
 from faultlore.events.predictions import Prediction, read_predictions
 from faultlore.events.settings import EventSettings
 from faultlore.events.vocabulary import MFPO
@@ -17,11 +16,11 @@ from faultlore.link.overlaps import newest_values
 from faultlore.rdf.expressions import describing
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.provenance import locate
-from faultlore.rdf.terms import RDF, RDFS, SWRL, plain
-from faultlore.rdf.triples import where
+from faultlore.rdf.terms import CROSS, RDF, RDFS, SWRL, plain
+from faultlore.rdf.triples import Triples, concat, where
 from faultlore.reason import read_rules
 from faultlore.workspace.explanation import Explainer, Step
-from faultlore.workspace.reasoning import DEFAULT_TIME_LIMIT, Engine, reason_over
+from faultlore.workspace.reasoning import DEFAULT_TIME_LIMIT, Engine, is_java, reason_over
 from faultlore.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -37,7 +36,6 @@ __all__ = [
     "predict",
 ]
 
-_AHEAD = 86_400  # local times that are read as UTC can be nearly this far ahead
 RULE_FILE = Path("rules", "chronicles.ttl")
 
 
@@ -87,7 +85,7 @@ def can_predict(snapshot: Snapshot) -> bool:
     return bool(snapshot.logs and (has_rules or (knowledge.root / RULE_FILE).exists()))
 
 
-def predict(snapshot: Snapshot, since: int | None, engine: Engine = "duckdb") -> Predictions:
+def predict(snapshot: Snapshot, since: int | None, engine: Engine | None = None) -> Predictions:
     """All that were issued since a time, or else those still open at the end of the logs."""
     graph = snapshot.knowledge.graph
     history = history_of(snapshot, EventSettings.of(graph))
@@ -95,7 +93,7 @@ def predict(snapshot: Snapshot, since: int | None, engine: Engine = "duckdb") ->
         raise InputError("no rule completes a chronicle yet; run `faultlore mine --horizon 24h`")
     for rule in read_rules(graph):
         refuse_foresight(rule)
-    if engine == "duckdb":
+    if not is_java(engine):
         inferred = snapshot.inferred
         for skipped in snapshot.outcome["skipped_rules"]:
             if skipped["kind"] == "unsafe":
@@ -103,17 +101,30 @@ def predict(snapshot: Snapshot, since: int | None, engine: Engine = "duckdb") ->
     else:
         inferred = reason_over(snapshot.asserted, {}, engine, False, DEFAULT_TIME_LIMIT).inferred
     found = read_predictions(snapshot.data, inferred, graph)
-    # A row that is dated in the future must not close every window.
-    now = iso(history.before(int(time.time()) + _AHEAD).end or history.end)
-    if since is not None:
-        return Predictions([one for one, _, _ in found if one.issued >= iso(since)], now)
-    last = defaultdict(str)
-    for key, kind in zip(history.failures["key"].tolist(), history.failures["kind"], strict=True):
-        last[history.assets[key // SPAN], kind] = iso(key % SPAN)
-    return Predictions(
-        [one for one, asset, kind in found if one.latest >= now and last[asset, kind] < one.issued],
-        now,
-    )
+    now, last = iso(history.now()), history.last_failures()
+    chosen = [
+        (one, asset, kind)
+        for one, asset, kind in found
+        if (
+            one.issued >= iso(since)
+            if since is not None
+            else one.latest >= now and iso(last.get((asset, kind), 0)) < one.issued
+        )
+    ]
+    links = _outlooks(snapshot, inferred, {(asset, kind) for _, asset, kind in chosen})
+    return Predictions([replace(one, **links.get((a, kind), {})) for one, a, kind in chosen], now)
+
+
+def _outlooks(
+    snapshot: Snapshot, inferred: Triples, failures: Collection[tuple[str, str]]
+) -> dict[tuple[str, str], dict[str, Any]]:
+    """What the other sources say of each kind of failure on an asset."""
+    if not where(snapshot.data, "p", CROSS.foreseenAs).num_rows:
+        return {}
+    from faultlore.link.cross.outlooks import read_outlook
+
+    graph = Graph(concat([snapshot.data, inferred]))
+    return {failure: read_outlook(graph, *failure) for failure in failures}
 
 
 def explain_prediction(snapshot: Snapshot, identity: str, explainer: Explainer) -> list[Step]:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
+from faultlore.compute.graphs import StoredGraph, read_batches
+from faultlore.compute.settings import Compute
 from faultlore.ontology import write
 from faultlore.rdf.expressions import describing, worded
 from faultlore.rdf.graph import Graph
@@ -15,9 +18,20 @@ from faultlore.reason import Closure, describe_rule, reason
 from faultlore.reason.rules import Triple, as_owl
 from faultlore.workspace.knowledge import load_knowledge
 
-__all__ = ["Engine", "Reasoned", "outcome_of", "reason_files", "reason_over"]
+if TYPE_CHECKING:
+    from faultlore.workspace.snapshot import Snapshot
 
-Engine = Literal["duckdb", "pellet", "hermit"]
+__all__ = [
+    "Engine",
+    "Reasoned",
+    "is_java",
+    "outcome_of",
+    "reason_files",
+    "reason_over",
+    "reason_snapshot",
+]
+
+Engine = Literal["duckdb", "spark", "pellet", "hermit"]
 DEFAULT_TIME_LIMIT = 300.0
 _MOST_VIOLATIONS = 100
 
@@ -27,9 +41,9 @@ class Reasoned:
     """What reasoning came to; `outcome` is plain data, with its triples already in words."""
 
     outcome: dict[str, Any]
-    given: Triples = field(repr=False)
     prefixes: Mapping[str, str] = field(repr=False)
-    fetch_inferred: Callable[[], Triples] = field(repr=False)
+    given_parts: Callable[[], Iterable[Triples]] = field(repr=False)
+    inferred_parts: Callable[[], Iterable[Triples]] = field(repr=False)
 
     @property
     def consistent(self) -> bool:
@@ -37,42 +51,85 @@ class Reasoned:
         return bool(self.outcome["consistent"])
 
     @cached_property
+    def given(self) -> Triples:
+        """The triples that were asserted."""
+        return concat(self.given_parts())
+
+    @cached_property
     def inferred(self) -> Triples:
         """The triples that follow and were not asserted."""
-        return self.fetch_inferred()
+        return concat(self.inferred_parts())
 
     def write(self, path: Path) -> None:
         """Write the asserted and inferred triples in the syntax of the extension."""
         # The imported triples are all there, so a reader need not look for their files.
-        write(concat([without(self.given, "p", OWL.imports), self.inferred]), path, self.prefixes)
+        given = (without(part, "p", OWL.imports) for part in self.given_parts())
+        write(concat(chain(given, self.inferred_parts())), path, self.prefixes)
 
 
 def reason_files(
     files: Iterable[Path | str],
     *,
-    engine: Engine = "duckdb",
+    engine: Engine | None = None,
     tautologies: bool = False,
     skip_missing_imports: bool = False,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    **compute: str | None,
 ) -> Reasoned:
-    """Reason over ontology files and their imports, with no workspace."""
-    loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
-    reasoned = reason_over(loaded.triples, loaded.prefixes, engine, tautologies, time_limit)
+    """Reason over ontology files and their imports; also takes master, memory_limit and scratch."""
+    chosen = Compute().choosing(**compute, engine=None if is_java(engine) else engine)
+    if is_java(engine) or chosen.holds_graphs:
+        loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
+        graph = loaded.triples
+    else:
+        from faultlore.workspace.staging import stage_files
+
+        loaded, graph = stage_files(files, chosen, skip_missing_imports=skip_missing_imports)
+    reasoned = reason_over(graph, loaded.prefixes, engine, tautologies, time_limit)
     reasoned.outcome["warnings"] += [f"Went on without {each}." for each in loaded.missing]
     return reasoned
 
 
+def reason_snapshot(
+    snapshot: "Snapshot", engine: Engine | None, tautologies: bool, time_limit: float
+) -> Reasoned:
+    """DuckDB and Spark find the same, so either's stored result serves for both."""
+    knowledge = snapshot.knowledge
+    if is_java(engine) or tautologies:
+        graph = snapshot.asserted if is_java(engine) else snapshot.given(snapshot.reader.cache)
+        return reason_over(graph, knowledge.prefixes, engine, tautologies, time_limit)
+    return Reasoned(
+        snapshot.outcome,
+        knowledge.prefixes,
+        lambda: chain([knowledge.loaded.triples], read_batches(snapshot.files("link"))),
+        lambda: read_batches(snapshot.files("reason")),
+    )
+
+
+def is_java(engine: Engine | None) -> TypeGuard[Literal["pellet", "hermit"]]:
+    """Whether the engine is one of those for all of OWL 2 DL."""
+    return engine in ("pellet", "hermit")
+
+
 def reason_over(
-    triples: Triples,
+    triples: Triples | StoredGraph,
     prefixes: Mapping[str, str],
-    engine: Engine,
+    engine: Engine | None,
     tautologies: bool,
     time_limit: float,
 ) -> Reasoned:
-    """Reason over a graph; the time limit is for the Java engines."""
-    if engine == "duckdb":
+    """Reason over a graph, a stored one where it is; the time limit is for the Java engines."""
+    if not is_java(engine):
         closure = reason(triples, tautologies=tautologies)
-        return Reasoned(outcome_of(closure, triples), triples, prefixes, lambda: closure.inferred)
+        outcome = outcome_of(closure, triples)
+        if isinstance(triples, StoredGraph):
+            return Reasoned(
+                outcome,
+                prefixes,
+                lambda: read_batches(triples.files),
+                lambda: read_batches(closure.files),
+            )
+        return Reasoned(outcome, prefixes, lambda: [triples], lambda: [closure.inferred])
     from faultlore.reason.java import java_culprits, reason_with_java
 
     found = reason_with_java(triples, engine, time_limit)
@@ -97,10 +154,10 @@ def reason_over(
         "skipped_rules": [],
         "warnings": warnings,
     }
-    return Reasoned(outcome, triples, prefixes, lambda: found.inferred)
+    return Reasoned(outcome, prefixes, lambda: [triples], lambda: [found.inferred])
 
 
-def outcome_of(closure: Closure, triples: Triples) -> dict[str, Any]:
+def outcome_of(closure: Closure, triples: Triples | StoredGraph) -> dict[str, Any]:
     """All that the engine has to say about a graph, but for the inferred triples."""
     unused = [tuple(axiom.triple) for axiom in closure.unused_axioms]
     graph = describing(triples, [*closure.unsatisfiable, *_terms(unused)])
@@ -122,7 +179,7 @@ def outcome_of(closure: Closure, triples: Triples) -> dict[str, Any]:
     }
 
 
-def _violations(closure: Closure, triples: Triples) -> list[dict[str, Any]]:
+def _violations(closure: Closure, triples: Triples | StoredGraph) -> list[dict[str, Any]]:
     violations = closure.violations[:_MOST_VIOLATIONS]
     graph = describing(triples, _terms([t for each in violations for t in each.triples]))
     return [

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
 
 from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.link.corrections import accept
@@ -23,6 +26,8 @@ from faultlore.workspace.sources import Sources
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from faultlore.compute.graphs import StoredGraph
 
 __all__ = ["STAGES", "Snapshot"]
 
@@ -102,6 +107,21 @@ class Snapshot:
         """For each source, how it was read."""
         return [graph.notes() for graph in self._source_graphs]
 
+    def files(self, stage: str) -> list[Path]:
+        """The Parquet files of a stage's graph."""
+        return self._stage(stage).files()
+
+    def given(self, scratch: Path) -> "Triples | StoredGraph":
+        """What is asserted, as the engine wants it: in memory, or left in the store's files."""
+        compute = self.reader.compute
+        if compute.holds_graphs:
+            return self.asserted
+        from faultlore.compute.graphs import StoredGraph
+
+        files = self.files("link")
+        pa.default_memory_pool().release_unused()
+        return StoredGraph(compute.beside(scratch).database(), files, self.knowledge.loaded.triples)
+
     def graphs_of(self, kind: str) -> list[Triples]:
         """The graphs of a kind's sources, in the order that they were added."""
         return [
@@ -169,8 +189,15 @@ class Snapshot:
         from faultlore.reason import reason
         from faultlore.workspace.reasoning import outcome_of
 
-        closure = reason(self.asserted, skip_unsafe=True)
-        artifact.save(closure.inferred, **outcome_of(closure, self.asserted))
+        graph = self.given(artifact.folder.parent)
+        closure = reason(graph, skip_unsafe=True)
+        outcome = outcome_of(closure, graph)
+        if self.reader.compute.holds_graphs:
+            artifact.save(closure.inferred, **outcome)
+        else:
+            artifact.save(concat([]), **outcome)
+            artifact.take(closure.files)
+            graph.database.close()
 
     def _validate(self, artifact: Artifact) -> None:
         from faultlore.link.repairs import with_repairs

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
+from faultlore.compute.settings import Compute
 from faultlore.errors import InputError
 from faultlore.rdf.identity import digest, individual
-from faultlore.rdf.terms import CORE, RDF, RDFS, literal
+from faultlore.rdf.terms import CORE, CROSS, RDF, RDFS, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat
 from faultlore.store.manifest import Manifest, Source
 from faultlore.store.stages import Artifact, Stages
 from faultlore.workspace.kinds import source_kind
-from faultlore.workspace.kinds.base import Reading, source_term
+from faultlore.workspace.kinds.base import Divided, Reading, source_term
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
 
@@ -66,6 +68,7 @@ class Sources:
     stages: Stages
     knowledge: Knowledge
     cache: Path
+    compute: Compute
     _known_settings: dict[str, object] = field(default_factory=dict)
 
     def add(
@@ -142,6 +145,8 @@ class Sources:
             own = source_kind(source.kind).populate(
                 read.content, term, self._settings(source), self.cache
             )
+            if isinstance(own, Divided):
+                own = self._extracted(own, artifact)
             if read.overlaps:
                 artifact.save_table("records", read.records)
             if read.table is not None:
@@ -158,6 +163,16 @@ class Sources:
 
         with self._reported_as(source, source.name):
             return self.stages.run(stage_of(source), self._inputs(source), build)
+
+    def _extracted(self, work: Divided, artifact: Artifact) -> Triples:
+        """The triples still to be saved; Spark's workers write theirs to the store."""
+        if self.compute.engine != "spark":
+            return concat([work.rest, work.extract(self.cache, work.rows)])
+        from faultlore.compute.spreading import spread
+
+        compute = self.compute.beside(artifact.folder.parent)
+        spread(partial(work.extract, None), work.rows, artifact.take, compute)
+        return work.rest
 
     def _inputs(self, source: Source) -> object:
         return source.kind, source.copy, sorted(source.options.items()), self._settings(source)
@@ -219,6 +234,9 @@ def _provenance(source: Source, reading: Reading[Any]) -> Triples:
     out.add([term], RDFS.label, literal(source.name))
     roles = [literal(role) for sheet in reading.sheets for role, at in sheet.columns.items() if at]
     out.add([term] * len(roles), CORE.hasColumn, roles)
+    given = source.options.get("applies_to", ())
+    scopes = [literal(str(scope)) for scope in ([given] if isinstance(given, str) else given)]
+    out.add([term] * len(scopes), CROSS.scope, scopes)
     unread = [each for each in reading.set_aside if each.is_record]
     records = [individual("unread", term, each.sheet, each.row) for each in unread]
     out.add(records, RDF.type, CORE.UnreadRecord)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from faultlore.compute.settings import ENGINES
 from faultlore.errors import InputError
 from faultlore.store.manifest import Manifest, Source
 from faultlore.store.stages import Stages
@@ -38,10 +39,13 @@ __all__ = ["Workspace"]
 class Workspace:
     """Every method first redoes what an edit or a new source has outdated, and no more."""
 
-    def __init__(self, root: Path | str = ".", *, skip_missing_imports: bool = False) -> None:
+    def __init__(
+        self, root: Path | str = ".", *, skip_missing_imports: bool = False, **compute: str | None
+    ) -> None:
+        """`engine`, `master`, `memory_limit` and `scratch` outrank those in faultlore.toml."""
         self.root = Path(root).resolve()
-        read_config(self.root)
-        self._skip_missing_imports = skip_missing_imports
+        read_config(self.root).choosing(**compute)
+        self._skip_missing_imports, self._compute = skip_missing_imports, compute
         self._manifest = Manifest(self.root / STORE)
         self._stages = Stages(self.root / STORE / "stages", self._manifest.lock)
 
@@ -74,9 +78,10 @@ class Workspace:
         knowledge = [file for folder in folders for file in folder.rglob("*.*")]
         return [self.root / CONFIG, self._manifest.file, *knowledge]
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self, engine: "Engine | None" = None) -> Snapshot:
         """The workspace as it is now."""
-        return Snapshot(self._manifest.sources(), self._reader(), read_config(self.root).validator)
+        reader = self._reader(engine if engine in ENGINES else None)
+        return Snapshot(self._manifest.sources(), reader, read_config(self.root).validator)
 
     def add(self, kind: str, *files: Path | str, **options: Any) -> list[Receipt]:
         """Add all the files or none; the options are saved with each."""
@@ -108,16 +113,12 @@ class Workspace:
         }
 
     def reason(
-        self, engine: "Engine" = "duckdb", *, tautologies: bool = False, time_limit: float = 300
+        self, engine: "Engine | None" = None, *, tautologies: bool = False, time_limit: float = 300
     ) -> "Reasoned":
         """The closure of the ontologies, rules and sources."""
-        from faultlore.workspace.reasoning import Reasoned, reason_over
+        from faultlore.workspace.reasoning import reason_snapshot
 
-        snapshot = self.snapshot()
-        asserted, prefixes = snapshot.asserted, snapshot.knowledge.prefixes
-        if engine == "duckdb" and not tautologies:
-            return Reasoned(snapshot.outcome, asserted, prefixes, lambda: snapshot.inferred)
-        return reason_over(asserted, prefixes, engine, tautologies, time_limit)
+        return reason_snapshot(self.snapshot(engine), engine, tautologies, time_limit)
 
     def check(self, report: Path | str | None = None, *, force: bool = False) -> list[Finding]:
         """All findings, worst first; `report` is an .html, .xlsx or .ttl file to write."""
@@ -219,12 +220,12 @@ class Workspace:
                 write_chronicles(mined, labels, Path(report))
         return mined, labels
 
-    def predict(self, since: str | None = None, engine: "Engine" = "duckdb") -> "Predictions":
+    def predict(self, since: str | None = None, engine: "Engine | None" = None) -> "Predictions":
         """The open predictions, or all that were issued since an ISO 8601 time."""
         from faultlore.events.durations import read_time
         from faultlore.workspace.predicting import predict
 
-        return predict(self.snapshot(), read_time(since) if since else None, engine)
+        return predict(self.snapshot(engine), read_time(since) if since else None, engine)
 
     def explain(self, *names: str) -> "list[Step]":
         """Prove a finding or a prediction by its id, a triple, or else the inconsistency."""
@@ -259,10 +260,14 @@ class Workspace:
                 write_report(snapshot, Path(report))
         return snapshot
 
-    def _reader(self) -> Sources:
-        skips = self._skip_missing_imports or read_config(self.root).skip_missing_imports
+    def _reader(self, engine: str | None = None) -> Sources:
+        config = read_config(self.root)
+        skips = self._skip_missing_imports or config.skip_missing_imports
         knowledge = Knowledge(self.root, skip_missing_imports=skips)
-        return Sources(self._manifest, self._stages, knowledge, self.root / STORE / "cache")
+        compute = config.choosing(**self._compute).choosing(engine=engine)
+        return Sources(
+            self._manifest, self._stages, knowledge, self.root / STORE / "cache", compute
+        )
 
 
 def _named(sources: Sequence[Source], name: Path | str) -> Source:

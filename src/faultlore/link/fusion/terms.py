@@ -16,11 +16,11 @@ from faultlore.text.language import is_latin
 from faultlore.text.likeness import words
 from faultlore.workorders.settings import Settings, read_settings
 
-__all__ = ["NAMES", "Terms"]
+__all__ = ["NAMES", "Terms", "stem"]
 
 NAMES = Namespace(f"{BASE}names#")
 
-_stem: Callable[[str], str] = lru_cache(1 << 18)(snowballstemmer.stemmer("english").stemWord)
+stem: Callable[[str], str] = lru_cache(1 << 18)(snowballstemmer.stemmer("english").stemWord)
 _PLURAL = re.compile(r"(?<=[^s])s$|(?:(?<=ss)|(?<=[sc]h)|(?<=x))es$")
 _LONGEST_PHRASE = 4  # words
 
@@ -99,7 +99,7 @@ class Terms:
             return word
         if singular in self.things:
             return singular
-        return f"{stem}ed" if (stem := _stem(word)) in self.things else stem  # plugged is no plug
+        return f"{root}ed" if (root := stem(word)) in self.things else root  # plugged is no plug
 
     def _spelled(self, name: str) -> str:
         """A number or a tag stays as it was written, since it tells siblings apart."""

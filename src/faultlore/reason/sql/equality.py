@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from faultlore.compute.database import among
 from faultlore.rdf.terms import OWL
-from faultlore.reason.sql.database import among
 from faultlore.reason.sql.facts import ANYTHING, Facts, Span
 
 __all__ = ["Equality"]
@@ -42,7 +42,7 @@ class Equality:
             self.merged, _ = database.store(f"SELECT id, leader FROM {leaders}{earlier}", keep=True)
             is_stale = " OR ".join(f"{place} IN (SELECT id FROM {leaders})" for place in "spo")
             stale, rows = database.store(f"SELECT s, p, o FROM facts WHERE {is_stale}")
-            database.run(f"DELETE FROM facts WHERE {is_stale}")
+            database.delete("facts", is_stale)
             facts.add(_replaced(stale, leaders, "id", "leader"), "eq-rep", [ANYTHING], rows)
         named = among("id", self._constants)
         facts.renamed = dict(database.run(f"SELECT id, leader FROM {self.merged} WHERE {named}"))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from faultlore.rdf.terms import RDF, is_literal
+from faultlore.rdf.terms import OWL, RDF, is_literal
 from faultlore.reason.owl_rl import OwlRule
 from faultlore.reason.rules import (
     INTERNAL,
@@ -44,8 +44,11 @@ class Evaluation:
         self._facts, self._literals = facts, literals
         self._ignores = rule.ignores if isinstance(rule, OwlRule) else ()
         self._patterns, self._calls = rule.patterns, rule.calls
+        # Statements of sameAs can be as many as the data, and a guard is held in memory.
         self._axioms = [
-            p for p in self._patterns if isinstance(rule, OwlRule) and is_axiom_pattern(p)
+            pattern
+            for pattern in self._patterns
+            if isinstance(rule, OwlRule) and is_axiom_pattern(pattern) and pattern.p != OWL.sameAs
         ]
         if self._axioms == self._patterns:
             self._axioms = []
@@ -108,6 +111,8 @@ class Evaluation:
     def _variants(self) -> Iterator[tuple[list[Scan], Columns | None]]:
         """For each pattern with new facts: it reads those, and the patterns before it the old."""
         facts = self._facts
+        if not all(facts.count(facts.key(pattern)) for pattern in self.rule.patterns):
+            return
         changed = facts.changed_since(self._seen)
         renamed = [facts.id(term) for term in self.rule.constants] if facts.renamed else []
         is_renamed = renamed != self._renamed and renamed != [

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from faultlore.compute.database import among
 from faultlore.rdf.terms import RDF
 from faultlore.reason.rules import Pattern, is_variable
-from faultlore.reason.sql.database import Database, among
 from faultlore.reason.sql.terms import Terms
 
 __all__ = ["ANYTHING", "CLASS", "Facts", "Span"]
 
 # Facts are counted by key: their predicate's number, and for types also CLASS plus the class's.
 ANYTHING = 0
-CLASS = 1 << 32
+CLASS = 1 << 65
 _MOST_LISTED_KEYS = 48
 
 
@@ -41,8 +41,8 @@ class _History:
 class Facts:
     """The table `facts(s, p, o, stamp)`: each batch added has the next stamp, and input has 0."""
 
-    def __init__(self, database: Database, terms: Terms) -> None:
-        self.database = database
+    def __init__(self, terms: Terms) -> None:
+        self.database = database = terms.database
         self.terms = terms
         self.stamp = -1
         self.renamed: dict[int, int] = {}
@@ -54,14 +54,13 @@ class Facts:
         self._stamps: dict[str, list[int]] = defaultdict(list)
         self._keys: list[set[int]] = []
         self._spreads: dict[int, tuple[int, int, int]] = {}
-        database.run("CREATE TABLE facts (s INT, p INT, o INT, stamp INT)")
-        with database.scratch():
-            given = database.table(terms.triples)
+        database.create("facts", dict.fromkeys("spo", terms.kind), "stamp")
+        with terms.given() as given:
             # Like facts lie together, so that a scan can skip most of the table.
+            order = database.dialect.clustered.format("p")
             self.asserted = database.insert(
-                "facts", f"SELECT DISTINCT s, p, o, 0 FROM {given} ORDER BY p"
+                "facts", f"SELECT DISTINCT s, p, o, 0 FROM {given} AS g {order}"
             )
-        terms.triples = {}
         self._record("")
 
     def id(self, term: str) -> int:
@@ -99,7 +98,7 @@ class Facts:
             return rows, rows
         if rows > 2 * self._spreads.get(key, (0,))[0]:
             counts = "approx_count_distinct(s), approx_count_distinct(o)"
-            [(s, o)] = self.database.run(f"SELECT {counts} FROM {self.select([key])}")
+            [(s, o)] = self.database.run(f"SELECT {counts} FROM {self.select([key])} AS f")
             self._spreads[key] = rows, s, o
         return self._spreads[key][1:]
 
@@ -112,6 +111,9 @@ class Facts:
         elif ANYTHING not in keys:
             predicates = {self._type if key >= CLASS // 2 else key for key in keys}
             found.append(self._one_of("p", predicates))
+        if self.database.skips_batches and ANYTHING not in keys:
+            histories = (self._history[key] for key in keys if key in self._history)
+            found.append(among("stamp", {at for each in histories for at in each.stamps[1:]}))
         if span:
             found += [f"stamp > {span.after}"] * (span.after >= 0)
             found += [f"stamp <= {span.until}"] * (span.until < self.stamp)
@@ -145,7 +147,7 @@ class Facts:
         bounds = f"{column} BETWEEN {min(ids)} AND {max(ids)}"
         if len(ids) <= _MOST_LISTED_KEYS:
             return f"{bounds} AND {among(column, ids)}"
-        table = self.database.table({"id": np.fromiter(ids, np.int32)})
+        table = self.database.table({"id": np.fromiter(ids, self.terms.encode([]).dtype)})
         return f"{bounds} AND {column} IN (SELECT id FROM {table})"
 
     def _record(self, rule: str) -> None:

@@ -35,6 +35,7 @@ def saturate(
                 last = -2
             while sum(rule.run() for rule in stage):
                 pass
+    literals.watch = None
 
 
 @dataclass
@@ -52,30 +53,35 @@ class _Watched:
         self._makes_values = bool(variables(rule.head) - variables(rule.patterns))
         is_bounded = any(call.builtin in _BOUNDS for call in rule.calls)
         self._most_rounds = _MOST_ROUNDS_IF_BOUNDED if is_bounded else _MOST_ROUNDS
-        self._subjects: set[int] = set()
+        self._subjects = ""
 
     def run(self) -> int:
-        self.literals.watch = self._watch
+        self.literals.watch = self._watch if self.idle_rounds >= 3 else None
         added = self.evaluation.run()
         if added and self._makes_values:
-            query = f"SELECT DISTINCT s FROM facts WHERE stamp = {self.facts.stamp}"
-            subjects = self.facts.database.fetch(query)["s"].tolist()
-            if self._subjects.issuperset(subjects):
-                self.idle_rounds += 1
-            else:
+            if self._new_subjects():
                 self.idle_rounds = self.calls = 0
-            self._subjects.update(subjects)
+            else:
+                self.idle_rounds += 1
             if self.idle_rounds > self._most_rounds:
                 self._stop(f"after {self._most_rounds} rounds")
         return added
 
-    def _watch(self, calls: int, made: list[str]) -> None:
-        if self.idle_rounds >= 3:
-            self.calls += calls
-            if self.calls > _MOST_CALLS + self.facts.asserted:
-                self._stop(f"at {self.calls:,} computations")
-            if max(map(len, made), default=0) > _LONGEST_VALUE:
-                self._stop(f"at a value of over {_LONGEST_VALUE} characters")
+    def _new_subjects(self) -> int:
+        database = self.facts.database
+        latest = f"SELECT DISTINCT s FROM facts WHERE stamp = {self.facts.stamp}"
+        if not self._subjects:
+            self._subjects, count = database.store(latest, keep=True)
+            return count
+        new = f"SELECT s FROM ({latest}) AS l ANTI JOIN {self._subjects} AS k USING (s)"
+        return database.insert(self._subjects, new)
+
+    def _watch(self, calls: int, longest: int) -> None:
+        self.calls += calls
+        if self.calls > _MOST_CALLS + self.facts.asserted:
+            self._stop(f"at {self.calls:,} computations")
+        if longest > _LONGEST_VALUE:
+            self._stop(f"at a value of over {_LONGEST_VALUE} characters")
 
     def _stop(self, when: str) -> None:
         raise InputError(

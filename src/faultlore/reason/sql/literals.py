@@ -1,19 +1,20 @@
 """What plans need to know about literals: their numbers, and which have the same value."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 
 from faultlore.rdf.terms import XSD
 from faultlore.reason.calls import Solver
 from faultlore.reason.rules import Call, is_variable
 from faultlore.reason.sql.facts import Facts
-from faultlore.reason.sql.quantities import DATE_TIME, NUMBER, Quantity, measure
+from faultlore.reason.sql.quantities import DATE_TIME, NUMBER, Measure, Quantity, measure
 from faultlore.reason.sql.relations import Relation, join, listed
-from faultlore.reason.sql.terms import Ids
+from faultlore.reason.sql.terms import TERM, Job
 from faultlore.reason.values import Tagged, identity, term_of, value_of
 
 __all__ = ["Literals", "Numbers"]
@@ -30,7 +31,7 @@ _COMMON_FORMS = {
     XSD.dateTime: (
         "[12][0-9]{3}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]Z?",
         DATE_TIME,
-        "epoch(TRY_CAST(substring(text, 1, 19) AS TIMESTAMP))",
+        "{seconds}",
         "0",
     ),
 }
@@ -65,12 +66,12 @@ class Literals:
     """Looks into the literals of the keys that rules ask about, and no others."""
 
     def __init__(self, facts: Facts, solver: Solver) -> None:
-        self.watch: Callable[[int, list[str]], None] = lambda calls, made: None
-        """Told of the number of calls about to be made, and then of the terms that they made."""
+        self.watch: Callable[[int, int], None] | None = None
+        """Told of the number of calls about to be made, and then of the longest term they made."""
         self._facts = facts
         self._solver = solver
         self._numbers: dict[frozenset[int], tuple[int, Numbers]] = {}
-        self._twins: dict[Hashable, dict[int, int]] = {}
+        self._twins: dict[Hashable, str | None] = {}
 
     def numbers(self, keys: Collection[int]) -> Numbers:
         """The literal objects of the keys."""
@@ -80,77 +81,83 @@ class Literals:
             return cached[1]
         if cached:
             database.drop(cached[1].table)
-        numbers = self._measure(self._objects(keys))
+        numbers = self._measure(keys)
         self._numbers[frozenset(keys)] = version, numbers
         return numbers
 
-    def twins(self, keys: Collection[int], more: Iterable[int]) -> dict[int, int]:
-        """One literal to stand for each that shares its value, among the keys' and `more`."""
+    def twins(self, keys: Collection[int], more: Iterable[int]) -> str | None:
+        """The table `(id, twin)`, unless no two of the keys' literals and `more` share a value.
+
+        One literal is the twin of all that have its value.
+        """
         more = frozenset(number for number in more if number < 0)
         memo = frozenset(keys), more, self._version(keys)
         if memo not in self._twins:
-            ids = np.fromiter(more, np.int32)
-            is_few = sum(map(self._facts.count, keys)) < 2000
-            ids = np.union1d(ids, self._objects(keys) if is_few else self._suspects(keys, ids))
-            groups = defaultdict(list)
-            for number, term in zip(ids.tolist(), self._facts.terms.decode(ids), strict=True):
-                groups[identity(term)].append(number)
-            shared = (group for group in groups.values() if len(group) > 1)
-            self._twins[memo] = {number: group[-1] for group in shared for number in group}
+            database, terms = self._facts.database, self._facts.terms
+            with database.scratch():
+                values, _ = terms.applied(self._suspects(keys, more), _IDENTITIES)
+                table, rows = database.store(
+                    "SELECT id, twin FROM (SELECT id, max(id) OVER same AS twin, "
+                    "count(*) OVER same AS size "
+                    f"FROM (SELECT DISTINCT id, value FROM {values} AS v) AS d "
+                    "WINDOW same AS (PARTITION BY value)) AS r WHERE size > 1",
+                    keep=True,
+                )
+            self._twins[memo] = table if rows else None
         return self._twins[memo]
+
+    def same_as(self, literal: int, keys: Collection[int]) -> set[int]:
+        """A literal, and those of the keys that have its value."""
+        if not (twins := self.twins(keys, [literal])):
+            return {literal}
+        its = f"SELECT twin FROM {twins} WHERE id = {literal}"
+        found = self._facts.database.run(f"SELECT id FROM {twins} WHERE twin IN ({its})")
+        return {literal, *(number for (number,) in found)}
 
     def solve(self, relation: Relation, call: Call) -> Relation:
         """Run a call in Python, once for each distinct set of arguments."""
         database, terms = self._facts.database, self._facts.terms
-        names = list(dict.fromkeys(filter(is_variable, call.terms)))
-        inputs = [name for name in names if name[1:] in relation.distinct]
+        names = [name[1:] for name in dict.fromkeys(filter(is_variable, call.terms))]
+        inputs = [name for name in names if name in relation.distinct]
         outputs = [name for name in names if name not in inputs]
         table, rows = database.store(f"SELECT * FROM {relation.sql} AS r")
-        given = database.fetch(
-            f"SELECT DISTINCT {listed(name[1:] for name in inputs)} FROM {table}"
-        )
-        calls = len(next(iter(given.values())))
-        self.watch(calls, [])
-        columns = [terms.decode(given[name[1:]]) for name in inputs]
-        solved = [
-            (row, solution)
-            for row, arguments in enumerate(zip(*columns, strict=True) if inputs else [()] * calls)
-            for solution in self._solver.solve(call, dict(zip(inputs, arguments, strict=True)))
-        ]
-        rows_solved = np.array([row for row, _ in solved], np.intp)
-        results = {name: column[rows_solved] for name, column in given.items()}
-        for name in outputs:
-            made = [solution[name] for _, solution in solved]
-            self.watch(0, made)
-            results[name[1:]] = terms.encode(made)
-        sizes = dict.fromkeys((name[1:] for name in names), len(solved))
+        if not rows:
+            columns = listed([*relation.distinct, *(f"0 AS {name}" for name in outputs)])
+            sizes = {**relation.distinct, **dict.fromkeys(outputs, 0)}
+            return Relation(f"(SELECT {columns} FROM {table})", 0, sizes, relation.is_guarded)
+        given, calls = database.store(f"SELECT DISTINCT {listed(inputs)} FROM {table}")
+        if self.watch:
+            self.watch(calls, 0)
+        function = partial(_solutions, self._solver, call, inputs, outputs)
+        results = dict.fromkeys(outputs, TERM) | {"size": pa.float64()}
+        solved, count = terms.applied(f"SELECT * FROM {given}", Job(inputs, function, results))
+        if self.watch and count:
+            self.watch(0, database.run(f"SELECT max(size) FROM {solved} AS r")[0][0])
         stored = Relation(table, rows, relation.distinct, relation.is_guarded)
-        joined = join(stored, Relation(database.table(results), len(solved), sizes))
-        return Relation(
-            joined.sql, rows * len(solved) / (calls or 1), joined.distinct, joined.is_guarded
-        )
+        joined = join(stored, Relation(solved, count, dict.fromkeys(names, count)))
+        return Relation(joined.sql, rows * count / calls, joined.distinct, joined.is_guarded)
 
     def _version(self, keys: Collection[int]) -> int:
         return sum(map(self._facts.count, keys))
 
-    def _objects(self, keys: Collection[int]) -> Ids:
-        query = f"SELECT DISTINCT o FROM {self._facts.select(keys)} AS f WHERE o < 0"
-        return self._facts.database.fetch(query)["o"]
+    def _objects(self, keys: Collection[int]) -> str:
+        return f"SELECT DISTINCT o FROM {self._facts.select(keys)} AS f WHERE o < 0"
 
-    def _measure(self, ids: Ids) -> Numbers:
+    def _measure(self, keys: Collection[int]) -> Numbers:
         database, terms = self._facts.database, self._facts.terms
+        matches, seconds = database.dialect.matches, database.dialect.seconds
         with database.scratch():
-            given = database.table({"id": ids, "term": terms.column(ids)})
+            given = terms.spelt(self._objects(keys), "o")
             parts = "split_part(term, '\"', 2) AS text, split_part(term, '\"', 3) AS suffix"
             form = " ".join(
-                f"WHEN suffix = '^^{datatype}' AND regexp_full_match(text, '{form[0]}') THEN {at}"
+                f"WHEN suffix = '^^{datatype}' AND {matches.format('text', form[0])} THEN {at}"
                 for at, (datatype, form) in enumerate(_COMMON_FORMS.items())
             )
-            form += f" WHEN NOT ends_with(term, '>') THEN {_PLAIN_TEXT}"
+            form += f" WHEN term NOT LIKE '%>' THEN {_PLAIN_TEXT}"
             space, number, scale = (
                 " ".join(
                     f"WHEN {at} THEN {form[n]}" for at, form in enumerate(_COMMON_FORMS.values())
-                )
+                ).format(seconds=seconds.format("substring(text, 1, 19)"))
                 for n in (1, 2, 3)
             )
             table, rows = database.store(
@@ -158,34 +165,59 @@ class Literals:
                 f"CASE form {number} WHEN {_PLAIN_TEXT} THEN 0 END AS number, "
                 f"CAST(CASE form {scale} ELSE 0 END AS INT) AS scale "
                 f"FROM (SELECT id, text, CASE {form} END AS form "
-                f"FROM (SELECT id, term, {parts} FROM {given}) AS a) AS b",
+                f"FROM (SELECT id, term, {parts} FROM {given} AS g) AS a) AS b",
                 keep=True,
             )
-            others = database.fetch(f"SELECT id FROM {table} WHERE number IS NULL")["id"]
-            if len(others):
-                measures = np.array([measure(value_of(term)) for term in terms.decode(others)])
-                columns = dict(zip(("space", "number", "scale"), measures.T, strict=True))
-                database.run(f"DELETE FROM {table} WHERE number IS NULL")
-                database.insert(table, f"SELECT * FROM {database.table({'id': others} | columns)}")
-        summary = database.run(
-            f"SELECT space, min(number), max(number), min(scale), max(scale) "
-            f"FROM {table} GROUP BY 1"
-        )
-        return Numbers(table, rows, tuple(summary))
+            summarise = (
+                "SELECT space, min(number), max(number), min(scale), max(scale), "
+                f"count(*) - count(number) FROM {table} GROUP BY 1"
+            )
+            summary = database.run(summarise)
+            if any(row[-1] for row in summary):
+                others = f"SELECT id FROM {table} WHERE number IS NULL"
+                measures, _ = terms.applied(others, _MEASURES)
+                database.delete(table, "number IS NULL")
+                columns = "id, CAST(space AS INT), number, CAST(scale AS INT)"
+                database.insert(table, f"SELECT {columns} FROM {measures} AS m")
+                summary = database.run(summarise)
+        return Numbers(table, rows, tuple(row[:-1] for row in summary))
 
-    def _suspects(self, keys: Collection[int], more: Ids) -> Ids:
-        """The literals that may have a twin: Python looks only at these."""
+    def _suspects(self, keys: Collection[int], more: Collection[int]) -> str:
+        """The literals that may have a twin, as the column `o`: Python looks only at these."""
         database, terms = self._facts.database, self._facts.terms
+        ids = np.fromiter(more, terms.encode([]).dtype)
+        given = f" UNION SELECT o FROM {database.table({'o': ids})} AS m" if more else ""
+        if self._version(keys) < 2000:
+            return self._objects(keys) + given
         table = self.numbers(keys).table
-        values = [measure(value_of(term)).number for term in terms.decode(more)]
-        given = database.table({"number": np.array(values, float)})
-        found: Ids = database.fetch(
-            f"SELECT id FROM {table} WHERE space = 0 OR space > 0 AND number IN ("
+        values = [measure(value_of(term)).number for term in terms.decode(ids)]
+        numbers = database.table({"number": np.array(values, float)})
+        return (
+            f"SELECT id AS o FROM {table} WHERE space = 0 OR space > 0 AND number IN ("
             f"SELECT number FROM {table} WHERE space > 0 GROUP BY 1 HAVING count(*) > 1 "
-            f"UNION ALL SELECT number FROM {given})"
-        )["id"]
-        suspects = np.concatenate([found, more])
-        texts = (value_of(term) for term in terms.decode(suspects))
-        return np.concatenate(
-            [found, terms.encode(term_of(t) for t in texts if isinstance(t, str | Tagged))]
+            f"UNION ALL SELECT number FROM {numbers}){given}"
         )
+
+
+def _solutions(
+    solver: Solver, call: Call, inputs: Sequence[str], outputs: Sequence[str], *terms: str
+) -> Iterator[tuple[str | int, ...]]:
+    binding = {f"?{name}": term for name, term in zip(inputs, terms, strict=True)}
+    for solution in solver.solve(call, binding):
+        made = [solution[f"?{name}"] for name in outputs]
+        yield *made, max(map(len, made), default=0)
+
+
+def _identities(term: str) -> Iterator[tuple[str, str]]:
+    yield term, identity(term)
+    # Plain texts are too many to look at, so a typed one brings its plain twin along.
+    if isinstance(text := value_of(term), str | Tagged) and term_of(text) != term:
+        yield term_of(text), identity(term)
+
+
+def _measures(term: str) -> list[Measure]:
+    return [measure(value_of(term))]
+
+
+_IDENTITIES = Job(["o"], _identities, {"id": TERM, "value": pa.string()})
+_MEASURES = Job(["id"], _measures, dict.fromkeys(Measure._fields, pa.float64()))

@@ -7,9 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
+from faultlore.compute.database import among
 from faultlore.reason.calls import can_run
 from faultlore.reason.rules import INTERNAL, Call, Pattern, is_variable, variables
-from faultlore.reason.sql.database import among
 from faultlore.reason.sql.facts import Facts, Span
 from faultlore.reason.sql.literals import Literals, Numbers
 from faultlore.reason.sql.quantities import Arithmetic, Quantity
@@ -95,8 +95,7 @@ class Plan:
             self._conditions.append((f"{a} {_ON_NUMBERS[call.builtin]} {b}", needs))
         elif call.builtin == SAME_VALUE:
             name, number = call.terms[0], self._facts.id(call.terms[1])
-            twins = self._literals.twins(self._keys_with(name), [number])
-            same = {number, *(other for other in twins if twins[other] == twins.get(number))}
+            same = self._literals.same_as(number, self._keys_with(name))
             self._conditions.append((among(name[1:], same), needs))
         return call.builtin in (*_ON_NUMBERS, SAME_VALUE)
 
@@ -162,19 +161,17 @@ class Plan:
         sql = f"(SELECT {selected} FROM facts WHERE {' AND '.join(dict.fromkeys(conditions))})"
         return Relation(sql, rows, {name: sizes[place] for name, place in columns.items()})
 
-    def _by_value(self, leaf: Relation, name: str, twins: dict[int, int]) -> Relation:
+    def _by_value(self, leaf: Relation, name: str, twins: str) -> Relation:
         """Joins on one literal for each value; the first leaf also keeps the literal as written."""
         if name not in leaf.distinct:
             return leaf
-        pairs = np.array(list(twins.items()), np.int32).T
-        table = self._facts.database.table({"id": pairs[0], "twin": pairs[1]})
         columns = {column: column for column in leaf.distinct} | {name: f"coalesce(twin, {name})"}
         sizes = dict(leaf.distinct)
         if name in self._wanted and name not in self._as_written:
             self._as_written[name] = f"w{name}"
             columns[f"w{name}"], sizes[f"w{name}"] = name, sizes[name]
         selected = listed(f"{value} AS {column}" for column, value in columns.items())
-        sql = f"(SELECT {selected} FROM {leaf.sql} AS r LEFT JOIN {table} AS t ON {name} = t.id)"
+        sql = f"(SELECT {selected} FROM {leaf.sql} AS r LEFT JOIN {twins} AS t ON {name} = t.id)"
         return replace(leaf, sql=sql, distinct=sizes)
 
     def _band(self, a: Relation, b: Relation) -> Band | None:

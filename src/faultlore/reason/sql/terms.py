@@ -1,80 +1,68 @@
 """Numbers for terms. A literal's is negative, so that SQL can tell one without a look-up."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from faultlore.rdf.arrays import integers, strings, to_numpy
-from faultlore.rdf.terms import is_literal
-from faultlore.rdf.triples import SCHEMA, Triples
+from faultlore.compute.database import Database
 
-__all__ = ["Columns", "Ids", "Terms"]
+__all__ = ["TERM", "Columns", "Ids", "Job", "Terms"]
 
-Ids: TypeAlias = NDArray[np.int32]
+Ids: TypeAlias = NDArray[np.signedinteger[Any]]
 Columns: TypeAlias = dict[str, Ids]
 
+TERM = pa.null()
+"""The type of a job's result that is a term, and so ends up as its number."""
 
-class Terms:
+
+@dataclass(frozen=True)
+class Job:
+    """Python to run where the rows are: from a row's terms to any number of rows of results."""
+
+    inputs: Sequence[str]
+    function: Callable[..., Iterable[Sequence[Any]]]
+    results: Mapping[str, pa.DataType]
+
+    def run(self, terms: Sequence[list[str]], rows: int) -> tuple[NDArray[np.intp], list[Any]]:
+        """The row that each result came from, and the results by column."""
+        arguments = zip(*terms, strict=True) if terms else [()] * rows
+        found = [
+            (row, *one) for row, given in enumerate(arguments) for one in self.function(*given)
+        ]
+        places, *columns = zip(*found, strict=True) if found else [()] * (1 + len(self.results))
+        return np.array(places, np.intp), columns
+
+
+class Terms(Protocol):
     """The terms of one graph, and those that rules go on to make."""
 
-    def __init__(self, triples: Triples, first: Sequence[str]) -> None:
-        """Number the terms; those of `first` get the lowest numbers, in their order."""
-        start = strings(["", *first])
-        chunks = [start, *(chunk for name in "spo" for chunk in triples[name].chunks if len(chunk))]
-        encoded = pc.dictionary_encode(pa.chunked_array(chunks)).chunks
-        self._given = encoded[-1].dictionary
-        self._made: list[str] = []
-        ids = np.arange(len(self._given), dtype=np.int32)
-        ids[to_numpy(pc.starts_with(self._given, '"'))] *= -1
-        self._ids = ids
-        numbered = np.concatenate([ids.take(to_numpy(chunk.indices)) for chunk in encoded])
-        self._known = dict(zip(first, numbered[1 : len(start)].tolist(), strict=True))
-        self.triples: Columns = dict(zip("spo", np.split(numbered[len(start) :], 3), strict=True))
+    database: Database
+    kind: str
+    """The SQL type of the numbers."""
 
-    def __len__(self) -> int:
-        return len(self._given) + len(self._made)
+    def __len__(self) -> int: ...
 
-    def __getitem__(self, term: str) -> int:
-        return self._known[term] if term in self._known else int(self.encode([term])[0])
+    def __getitem__(self, term: str) -> int: ...
+
+    def given(self) -> AbstractContextManager[str]:
+        """The graph's triples as numbers, to be read once."""
 
     def encode(self, terms: Iterable[str]) -> Ids:
-        """The terms' numbers; a new term gets the next one."""
-        terms = list(terms)
-        if unseen := [term for term in dict.fromkeys(terms) if term not in self._known]:
-            found = to_numpy(pc.is_in(self._given, value_set=strings(unseen)))
-            self._known.update(
-                zip(self.decode(self._ids[found]), self._ids[found].tolist(), strict=True)
-            )
-            for term in unseen:
-                if term not in self._known:
-                    self._known[term] = -len(self) if is_literal(term) else len(self)
-                    self._made.append(term)
-        return np.fromiter(map(self._known.__getitem__, terms), np.int32, len(terms))
-
-    def column(self, ids: Ids) -> pa.Array:
-        """The terms that have the numbers."""
-        places = np.abs(ids)
-        is_made = places >= len(self._given)
-        if not is_made.any():
-            return self._given.take(integers(places))
-        made, order = np.unique(places[is_made] - len(self._given), return_inverse=True)
-        given = self._given.take(integers(places[~is_made]))
-        places[~is_made], places[is_made] = np.arange(len(given)), order + len(given)
-        both = pa.concat_arrays([given, strings(self._made[at] for at in made.tolist())])
-        return both.take(integers(places))
+        """A few terms' numbers."""
 
     def decode(self, ids: Ids) -> list[str]:
-        """The terms that have the numbers, as Python strings."""
-        terms: list[str] = self.column(ids).to_pylist()
-        return terms
+        """The terms that have a few numbers."""
 
-    def table(self, columns: Columns) -> Triples:
-        """The graph that the columns s, p and o stand for."""
-        # One Arrow string array holds at most 2 GB.
-        starts = range(0, max(len(columns["s"]), 1), 1 << 20)
-        chunks = [[self.column(columns[n][at : at + (1 << 20)]) for at in starts] for n in "spo"]
-        return pa.table(list(map(pa.chunked_array, chunks)), schema=SCHEMA)
+    def spelt(self, query: str, column: str) -> str:
+        """What to write after FROM for a query's one column as `id`, with its `term`."""
+
+    def collide(self) -> bool:
+        """Whether two terms share a number."""
+
+    def applied(self, query: str, job: Job) -> tuple[str, int]:
+        """A table of the query's columns, each row with each of its results; and its length."""

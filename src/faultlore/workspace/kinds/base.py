@@ -15,6 +15,7 @@ from faultlore.workspace.layout import Config
 
 __all__ = [
     "READ_OPTIONS",
+    "Divided",
     "Reading",
     "SheetLayout",
     "SourceKind",
@@ -61,6 +62,16 @@ class Reading(Generic[ContentT]):
     """Why these rows and those of another source cannot be of the same records."""
 
 
+@dataclass(frozen=True)
+class Divided:
+    """A graph most of which models make from rows, in pieces that any machine can take."""
+
+    rest: Triples
+    rows: pa.Table
+    extract: Callable[[Path | None, pa.Table], Triples]
+    """From a cache, if there is one, and some of the rows."""
+
+
 class SourceKind(Protocol[SettingsT, ContentT]):
     """File in, triples out."""
 
@@ -78,7 +89,9 @@ class SourceKind(Protocol[SettingsT, ContentT]):
     ) -> Reading[ContentT]:
         """Read a file, quickly."""
 
-    def populate(self, content: ContentT, source: str, settings: SettingsT, cache: Path) -> Triples:
+    def populate(
+        self, content: ContentT, source: str, settings: SettingsT, cache: Path
+    ) -> Triples | Divided:
         """The individuals of the source with this term."""
 
 

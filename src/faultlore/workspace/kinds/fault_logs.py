@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from faultlore.faultlogs import vocabulary
 from faultlore.faultlogs.populate import populate
 from faultlore.faultlogs.reading import LogReader
-from faultlore.rdf.triples import Triples
-from faultlore.workspace.kinds.base import Reading
+from faultlore.rdf.triples import concat
+from faultlore.workspace.kinds.base import Divided, Reading
 from faultlore.workspace.kinds.records import OPTIONS, Columns
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
@@ -42,8 +44,9 @@ class _FaultLogs:
 
     def populate(
         self, content: pd.DataFrame, source: str, settings: _Settings, cache: Path
-    ) -> Triples:
-        return populate(content, source, settings.reader, cache)
+    ) -> Divided:
+        rows = pa.Table.from_pandas(content, preserve_index=False)
+        return Divided(concat([]), rows, partial(populate, source, settings.reader))
 
 
 KIND = _FaultLogs()

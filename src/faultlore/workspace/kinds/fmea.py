@@ -25,7 +25,7 @@ class _Settings:
 
 
 class _Fmea:
-    options = (*READ_OPTIONS, "scheme")
+    options = (*READ_OPTIONS, "scheme", "applies_to")
 
     def defaults(self, config: Config) -> dict[str, Any]:
         return {"scheme": config.scheme}

@@ -19,7 +19,7 @@ __all__ = ["KIND"]
 
 
 class _Manual:
-    options = ("encoding",)
+    options = ("encoding", "applies_to")
 
     def defaults(self, config: Config) -> dict[str, Any]:
         return {}

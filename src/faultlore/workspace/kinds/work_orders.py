@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
+from faultlore.rdf.arrays import strings
 from faultlore.rdf.identity import normal_form
-from faultlore.rdf.triples import Triples
 from faultlore.workorders import vocabulary
 from faultlore.workorders.conventions import order_types
-from faultlore.workorders.populate import populate
+from faultlore.workorders.populate import describe, populate
 from faultlore.workorders.settings import Settings, read_settings
-from faultlore.workspace.kinds.base import Reading
+from faultlore.workspace.kinds.base import Divided, Reading
 from faultlore.workspace.kinds.records import OPTIONS, Columns
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.layout import Config
@@ -56,8 +58,10 @@ class _WorkOrders:
 
     def populate(
         self, content: pd.DataFrame, source: str, settings: _Settings, cache: Path
-    ) -> Triples:
-        return populate(content, source, settings.extraction, cache)
+    ) -> Divided:
+        texts = pa.table({"text": strings(content["text"].dropna().unique())})
+        rest = populate(content, source, settings.extraction)
+        return Divided(rest, texts, partial(describe, settings.extraction))
 
 
 KIND = _WorkOrders()

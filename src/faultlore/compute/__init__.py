@@ -1,0 +1,1 @@
+"""Where heavy work runs: DuckDB in this process, or a Spark cluster."""

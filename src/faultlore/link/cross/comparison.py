@@ -1,0 +1,169 @@
+"""All the links between a workspace's FMEAs and its other sources."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
+from itertools import chain
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
+
+from faultlore.faultlogs.vocabulary import CMP
+from faultlore.link.cross.coverage import group_triples, grouped
+from faultlore.link.cross.outlooks import outlook_triples
+from faultlore.link.cross.rates import Exposure, rate_triples
+from faultlore.link.cross.reports import asset_of, logged, ordered
+from faultlore.link.cross.scope import Scopes
+from faultlore.link.cross.settings import CrossSettings
+from faultlore.link.cross.sheets import Sheet
+from faultlore.link.cross.words import Words
+from faultlore.manuals.wording import PROC
+from faultlore.rdf.graph import Graph
+from faultlore.rdf.identity import item_term
+from faultlore.rdf.terms import CORE, CROSS, FMEA, RDF, literal
+from faultlore.rdf.triples import TripleColumns, Triples, concat, from_rows
+from faultlore.text.language import is_latin, languages
+from faultlore.workorders.history import read_orders
+
+if TYPE_CHECKING:
+    from faultlore.events.history import History
+
+__all__ = ["Comparison"]
+
+_Statements = Iterator[tuple[str, str, str]]
+
+
+class Comparison:
+    """Of the sources in one linked graph."""
+
+    def __init__(self, data: Triples, settings: CrossSettings, cache_folder: Path) -> None:
+        self._data, self._settings, self._cache = Graph(data), settings, cache_folder
+        self._scopes = Scopes(self._data)
+        self._orders = read_orders(data)
+        faults = list(self._data.subjects(RDF.type, CMP.Fault))
+        self._reports = [*ordered(self._orders, self._data), *logged(self._data, faults)]
+        parts = (part for report in self._reports for part in report.parts)
+        self._words = Words(settings, parts, cache_folder)
+
+    def links(self, history: "History | None") -> Triples:
+        """What the rules in rules/cross-source.ttl start from."""
+        out = TripleColumns()
+        self._scopes.add(out)
+        statements = [self._families(), self._wordings(), self._procedures(), self._uncompared()]
+        if history:
+            statements.append(
+                outlook_triples(history, self._sheets, self._scopes, self._words, self._settings)
+            )
+        return concat([out.build(), from_rows(dict.fromkeys(chain(*statements))), self._field()])
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        data, sheets = self._data, []
+        for source in data.subjects(RDF.type, FMEA.Worksheet):
+            assets = filter(None, self._scopes.declared.get(source, ()))
+            names = {PurePath(data.label(source)).stem.replace("_", " ")}
+            names.update(t for a in assets for t in (data.label(a), *self._scopes.attributes(a)))
+            machine = {term for name in names for term in self._words.name(name)}
+            sheets.append(Sheet(source, data, self._words, machine))
+        return sheets
+
+    @cached_property
+    def _languages(self) -> Mapping[str, str]:
+        """Only the commonest of each worksheet."""
+        found = {}
+        for sheet in self._sheets:
+            texts = [
+                text for mode in sheet.modes for text in (*mode.path, mode.label, *mode.effects)
+            ]
+            own = languages(texts, self._cache) if texts else ["en"]
+            found[sheet.term] = max(sorted(set(own)), key=own.count)
+        return found
+
+    def _families(self) -> _Statements:
+        words = self._words
+        observed = [
+            (mode, link, words.observation(text, mode.item_terms))
+            for sheet in self._sheets
+            for mode in sheet.modes
+            for link, texts in (
+                (CROSS.failsAs, words.choices(mode.label)),
+                (CROSS.leadsTo, mode.effects),
+            )
+            for text in texts
+        ]
+        families = words.families(text for _, _, text in observed)
+        for mode, link, text in observed:
+            if families[text] != words.unstated:
+                yield mode.term, link, families[text]
+                mode.families.update([families[text]] * (link == CROSS.failsAs))
+        for mode in (mode for sheet in self._sheets for mode in sheet.modes if not mode.families):
+            yield mode.term, CROSS.failsAs, words.unstated
+
+    def _wordings(self) -> _Statements:
+        data = self._data
+        named = cache(lambda sheet, text: [found[:2] for found in sheet.naming(text)])
+        for mention in chain(*(data.subjects(RDF.type, kind) for kind in (CMP.Fault, CMP.Cause))):
+            asset = asset_of(data.value(mention, CORE.statedIn) or mention, data)
+            for sheet in self._sheets:
+                if self._scopes.allows(sheet.term, asset):
+                    yield from (
+                        (mention, link, row) for link, row in named(sheet, data.label(mention))
+                    )
+
+    def _procedures(self) -> _Statements:
+        data, words = self._data, self._words
+        for job in data.subjects(RDF.type, PROC.Job):
+            manual = data.value(job, CORE.source) or job
+            titles = [data.label(job), *map(data.label, data.objects(job, PROC.contains))]
+            names = [
+                tuple(term for term in words.name(choice) if term not in words.tasks)
+                for title in titles
+                for choice in (title, *words.choices(title))
+            ]
+            for sheet in self._sheets:
+                if self._scopes.overlap(manual, sheet.term) and self._can_read(
+                    sheet, is_latin(titles[0])
+                ):
+                    yield sheet.term, CROSS.hasManual, manual
+                    for name in filter(None, dict.fromkeys(names)):
+                        if (found := sheet.locate((name,))) and found.is_exact:
+                            yield from ((mode.term, CROSS.procedure, job) for mode in found.modes)
+
+    def _uncompared(self) -> _Statements:
+        """Why failures were not compared, so that silence does not pass for agreement."""
+        declared = self._scopes.declared
+        for sheet in self._sheets if self._reports else ():
+            if sheet.term not in declared:
+                yield sheet.term, CROSS.lacksScope, literal(True)
+            elif not any(self._can_read(sheet, is_latin(report.words)) for report in self._reports):
+                yield sheet.term, CROSS.otherLanguage, literal(self._languages[sheet.term])
+        if all(sheet.term in declared for sheet in self._sheets):
+            covered = set().union(*(declared[sheet.term] for sheet in self._sheets))
+            for report in self._reports:
+                if report.asset and report.asset not in covered:
+                    yield report.asset, CROSS.lacksFmea, literal(True)
+
+    def _field(self) -> Triples:
+        declared = self._scopes.declared
+
+        @cache
+        def covering(asset: str | None, latin: bool) -> tuple[Sheet, ...]:
+            own = (sheet for sheet in self._sheets if asset in declared.get(sheet.term, ()))
+            return tuple(sheet for sheet in own if self._can_read(sheet, latin))
+
+        compared = [
+            (r, own) for r in self._reports if (own := covering(r.asset, is_latin(r.words)))
+        ]
+        groups = grouped(compared, self._words, self._settings)
+        dated = self._orders.dropna(subset="date")[["asset", "date"]].drop_duplicates()
+        days = [(asset and item_term(asset), day.toordinal()) for asset, day in dated.to_numpy()]
+        days += [(report.asset, report.day) for report in self._reports if report.day]
+        exposure = Exposure(days, self._scopes, self._settings.bands)
+        rates = (
+            triple
+            for sheet in {sheet: None for _, own in compared for sheet in own}
+            for triple in rate_triples(sheet, groups, exposure, self._data, self._words)
+        )
+        return concat([group_triples(groups, exposure), from_rows(rates)])
+
+    def _can_read(self, sheet: Sheet, latin: bool) -> bool:
+        """Records are in English or Chinese, and words are compared only within a language."""
+        return self._languages[sheet.term] == ("en" if latin else "zh")

@@ -1,0 +1,183 @@
+"""Groups the field's failures by component and mode, and links each group to FMEA modes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from faultlore.link.cross.rates import Exposure
+from faultlore.link.cross.reports import Report
+from faultlore.link.cross.settings import CrossSettings
+from faultlore.link.cross.sheets import Located, Mode, Sheet
+from faultlore.link.cross.words import Name, Words
+from faultlore.rdf.identity import individual
+from faultlore.rdf.terms import CORE, CROSS, RDF, RDFS, XSD, literal
+from faultlore.rdf.triples import Triples, from_rows
+
+__all__ = ["Group", "group_triples", "grouped"]
+
+_SHOWN = 3
+_MOSTLY = 0.8
+
+
+class _Key(NamedTuple):
+    sheets: tuple[Sheet, ...]
+    name: Name
+    family: str | None
+    """None if no sheet has the component, which then is one gap however it fails."""
+
+
+@dataclass
+class Group:
+    """Failures of one component in one family of modes, on assets with the same FMEAs."""
+
+    key: _Key
+    located: list[Located]
+    reports: list[Report] = field(default_factory=list)
+    worded: dict[Mode, None] = field(default_factory=dict)
+    """Modes whose cells name the failure, or its cause."""
+
+
+def grouped(
+    reports: Iterable[tuple[Report, tuple[Sheet, ...]]], words: Words, settings: CrossSettings
+) -> list[Group]:
+    """Reports that say neither what failed nor how belong to none."""
+    parted = [
+        (report, sheets, tuple(filter(None, map(words.name, report.parts))))
+        for report, sheets in reports
+    ]
+    usual = _usual_wholes(Counter(parts for _, _, parts in parted))
+    by_code = {mode.term: mode.family for mode in settings.terms.settings.modes}
+    observed = {r: words.observation(r.words, _flat(parts)) for r, _, parts in parted if not r.code}
+    families = words.families(observed.values())
+
+    @cache
+    def locate(sheets: tuple[Sheet, ...], parts: tuple[Name, ...]) -> list[Located]:
+        return [found for sheet in sheets if parts and (found := sheet.locate(parts))]
+
+    groups: dict[_Key, Group] = {}
+    for report, sheets, parts in parted:
+        if not (located := locate(sheets, parts)):
+            located = locate(sheets, parts := usual.get(parts, parts))
+        name = _flat(parts)
+        if not located and (not name or name[-1] not in words.things):
+            if report.code:
+                continue
+            name = words.name(report.words)
+        family = by_code[report.code] if report.code else families[observed[report]]
+        key = _Key(sheets, name, family if located else None)
+        group = groups.setdefault(key, Group(key, located))
+        group.reports.append(report)
+        for text in () if report.code else (report.words, *report.causes[: not located]):
+            group.worded |= {mode: None for sheet in sheets for _, _, mode in sheet.naming(text)}
+    _add_effects(groups.values(), words)
+    for group in groups.values():
+        group.reports = _once(group.reports, settings.repeat_days)
+    return list(groups.values())
+
+
+def group_triples(groups: Sequence[Group], exposure: Exposure) -> Triples:
+    """Each group as a cross:FieldMode."""
+    count = sum(len(group.reports) for group in groups)
+    cost = sum(max(0, report.cost) for group in groups for report in group.reports)
+
+    def statements(group: Group) -> Iterator[tuple[str, str]]:
+        reports, key = group.reports, group.key
+        own_cost = sum(report.cost for report in reports)
+        weight = (
+            (len(reports) / count + max(0, own_cost) / cost) / 2 if cost else len(reports) / count
+        )
+        item = _commonest(" ".join(report.parts) for report in reports)[:1]
+        ways = _commonest(report.words for report in reports)
+        yield RDF.type, CROSS.FieldMode
+        yield RDFS.label, literal(item[0] if item else ways[0])
+        yield CORE.statedIn, max(reports, key=lambda report: report.cost).record
+        yield CROSS.failures, literal(len(reports))
+        yield CROSS.weight, literal(f"{weight:.6f}", XSD.decimal)
+        yield CROSS.summary, literal(_summary(len(reports), own_cost, ways))
+        yield CROSS.proposedRow, literal(_proposed(group, item, ways, exposure))
+        if own_cost:
+            yield CROSS.cost, literal(f"{own_cost:.2f}", XSD.decimal)
+        if key.family:
+            yield CROSS.showsAs, key.family
+        yield from ((CROSS.includes, report.term) for report in reports)
+        yield from ((CROSS.seenOn, a) for a in sorted({r.asset for r in reports if r.asset}))
+        yield from ((CROSS.comparedWith, sheet.term) for sheet in key.sheets)
+        yield from ((CROSS.sharesItemWith, m.term) for one in group.located for m in one.modes)
+        yield from ((CROSS.isWordedIn, mode.term) for mode in group.worded)
+        if any(one.is_exact for one in group.located):
+            yield from ((CROSS.mendedBy, fix) for fix in _commonest(r.fix for r in reports))
+
+    return from_rows(
+        (term, *statement)
+        for group in groups
+        for term in [individual("field-mode", [s.term for s in group.key.sheets], *group.key[1:])]
+        for statement in statements(group)
+    )
+
+
+def _flat(parts: tuple[Name, ...]) -> Name:
+    return tuple(dict.fromkeys(term for part in parts for term in part))
+
+
+def _usual_wholes(counts: Counter[tuple[Name, ...]]) -> dict[tuple[Name, ...], tuple[Name, ...]]:
+    """A “tooth” is the bucket's, if teeth with a whole are nearly all the bucket's."""
+    wholes: dict[tuple[Name, ...], Counter[tuple[Name, ...]]] = defaultdict(Counter)
+    for parts, count in counts.items():
+        if len(name := _flat(parts)) == 2:
+            wholes[(name[1:],)][parts] += count
+    return {
+        part: whole
+        for part, own in wholes.items()
+        for whole, count in own.most_common(1)
+        if sum(n for other, n in own.items() if _flat(other) == _flat(whole))
+        >= _MOSTLY * own.total()
+        and 2 * count >= counts[part]
+    }
+
+
+def _add_effects(groups: Iterable[Group], words: Words) -> None:
+    found = [
+        (group, mode, words.observation(effect, group.key.name))
+        for group in groups
+        if group.located
+        for sheet in group.key.sheets
+        for mode, effect in sheet.effects_on(group.key.name)
+    ]
+    families = words.families(observation for _, _, observation in found)
+    for group, mode, observation in found:
+        if families[observation] == group.key.family:
+            group.worded[mode] = None
+
+
+def _once(reports: list[Report], days: int) -> list[Report]:
+    """A log's entry about a failure that has an order is not another failure."""
+    ordered = {(report.asset, report.day) for report in reports if report.code}
+    return [
+        report
+        for report in reports
+        if report.code
+        or report.day is None
+        or ordered.isdisjoint((report.asset, report.day + n) for n in range(-days, days + 1))
+    ]
+
+
+def _commonest(texts: Iterable[str | None]) -> list[str]:
+    return [text for text, _ in Counter(filter(None, texts)).most_common(_SHOWN)]
+
+
+def _summary(count: int, cost: float, ways: list[str]) -> str:
+    times = "once" if count == 1 else f"{count:,} times"
+    return times + f" ({', '.join(ways)})" * bool(ways) + f", costing {cost:,.0f}" * bool(cost)
+
+
+def _proposed(group: Group, item: list[str], ways: list[str], exposure: Exposure) -> str:
+    exact = [one.modes[0].path for one in group.located if one.is_exact]
+    cells = {
+        "Item": " > ".join(exact[0] if exact else item),
+        "Failure mode": "; ".join(ways) or "not stated in the records",
+        "Cause": "; ".join(_commonest(cause for r in group.reports for cause in r.causes)),
+        "Occurrence": exposure.rating(len(group.reports), group.key.sheets[0].term),
+    }
+    return " | ".join(f"{header}: {cell}" for header, cell in cells.items() if cell)

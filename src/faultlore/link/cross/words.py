@@ -1,0 +1,80 @@
+"""Brings the wording of different sources to the same terms, and to families of failure."""
+
+import re
+from collections.abc import Collection, Iterable
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+from faultlore.link.cross.settings import CrossSettings
+from faultlore.link.fusion.terms import stem
+from faultlore.text.likeness import words
+from faultlore.workorders.coding import Coding
+from faultlore.workorders.modes import NO_MODE
+
+__all__ = ["Name", "Words"]
+
+Name: TypeAlias = tuple[str, ...]
+"""Terms from whole to part; the last says what the thing is."""
+
+_CHOICES = re.compile(r"[,;/&()\n，；、]|\b(?:and|or)\b", re.IGNORECASE)
+_SURE = 0.25
+
+
+class Words:
+    """`parts` are the names that the field has given to components."""
+
+    def __init__(self, settings: CrossSettings, parts: Iterable[str], folder: Path) -> None:
+        self._terms, orders = settings.terms, settings.terms.settings
+        self._coding = Coding(orders, folder)
+        self._families = {mode.code: mode.family for mode in orders.modes}
+        self.unstated = self._families[NO_MODE]
+        self._read = cache(self._spelt)
+        self._compounds = set(map(stem, self._terms.things))
+        self.fluids = self._each(orders.words.fluids)
+        self.conduits = self._each(settings.conduit_words)
+        self.tasks = self._each(settings.task_words)
+        self._vague = self._each(settings.vague_words)
+        self._idle = self._each([*orders.words.positions, *self._terms.directions])
+        heads = {name[-1] for part in set(parts) if (name := self.name(part))}
+        self.things = (self._compounds | heads) - self.fluids - self._vague
+
+    def name(self, text: str) -> Name:
+        """A text's terms, without those that tell no item from another."""
+        terms = [term for term, _ in self._read(text) if term not in self._idle]
+        while terms and terms[-1] in self._vague:
+            terms.pop()
+        return tuple(terms)
+
+    def choices(self, text: str) -> list[str]:
+        """The several things that a cell lists."""
+        return [part.strip() for part in _CHOICES.split(text) if part.strip()]
+
+    def things_in(self, text: str) -> Name:
+        """The part that a failure's words name, if any."""
+        return tuple(term for term in self.name(text) if term in self.things)
+
+    def observation(self, text: str, item: Collection[str] = ()) -> str:
+        """The words that say how something fails, without those that say what does."""
+        named = {word for term, word in self._read(text) if term in self.things or term in item}
+        return " ".join(word for word in words(text) if word not in named)
+
+    def families(self, observations: Iterable[str]) -> dict[str, str]:
+        """The family of each observation, as a term."""
+        found = dict.fromkeys(observations, self.unstated)
+        coded = self._coding([text for text in found if text and text.isascii()])
+        return found | {
+            t: self._families[code] for t, (code, sure) in coded.items() if sure >= _SURE
+        }
+
+    def _each(self, texts: Iterable[str]) -> set[str]:
+        return {term for text in texts for word in text.split() for term, _ in self._read(word)}
+
+    def _spelt(self, text: str) -> list[tuple[str, str]]:
+        found: list[tuple[str, str]] = []
+        for term, word in self._terms(text):
+            if found and (whole := stem(found[-1][1] + word)) in self._compounds:
+                found[-1] = whole, word  # a hand rail is a handrail
+            elif not term[0].isdecimal():
+                found.append((stem(term), word))
+        return found

@@ -1,0 +1,72 @@
+"""DuckDB on graphs that stay on disk."""
+
+import gc
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from faultlore.compute.duck import DuckDatabase
+from faultlore.reason.sql.stored_terms import StoredTerms
+from faultlore.shipped import SHIPPED
+
+LIMIT = ("--memory-limit", "1GB")
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
+"""
+
+
+def test_the_closure_is_the_same(closure, merged_cases, contradictions):
+    files = merged_cases("positive-entailment", "-sem-|-eq$|-xtr-meta"), contradictions
+    expected = closure(*files)
+    assert expected[0]["inferred"] > 200
+    assert closure(*files, *LIMIT, "--scratch", "it's [a] folder*") == expected
+    gc.collect()
+    assert not list(Path("it's [a] folder*").iterdir())
+
+
+def test_terms_that_share_a_hash_are_numbered_again(closure, entailments, monkeypatch):
+    expected, verdicts = closure(entailments), []
+    hashed = DuckDatabase.dialect.hash.replace("{}", "{0}", 1).replace("{}", "{1}")
+    weak = f"CASE WHEN {{1}} = 0 THEN {hashed} % 20 ELSE {hashed} END"
+    monkeypatch.setattr(DuckDatabase, "dialect", DuckDatabase.dialect._replace(hash=weak))
+    collide = StoredTerms.collide
+    monkeypatch.setattr(StoredTerms, "collide", lambda t: verdicts.append(collide(t)) or collide(t))
+    assert closure(entailments, *LIMIT) == expected
+    assert verdicts == [True, False]
+
+
+def test_a_workspace_finds_the_same(site):
+    site.json("add", "fmea", SHIPPED / "examples/plant/data/compressor-fmea.csv")
+    Path("faultlore.toml").write_text('memory_limit = "1GB"')
+    limited = site.findings()
+    [_] = Path(".faultlore/stages/reason").glob("*/triples-*")
+    Path("faultlore.toml").write_text("")
+    shutil.rmtree(".faultlore/stages")
+    assert site.findings() == limited != []
+
+
+def test_a_closure_that_does_not_fit_spills(tmp_path):
+    """30 million triples follow, which alone take 840 MB as numbers."""
+    file, classes, members = tmp_path / "deep.ttl", 100, 300_000
+    with file.open("w") as out:
+        out.write("@prefix : <http://example.org/> .\n")
+        out.write("@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n")
+        out.writelines(f":C0 rdfs:subClassOf :C{n + 1} .\n" for n in range(classes))
+        out.writelines(f":x{n} a :C0 .\n" for n in range(members))
+    command = [Path(sys.executable).with_name("faultlore"), "reason", file, *LIMIT]
+    said, peak = subprocess.check_output([sys.executable, "-c", PEAK, *command]).splitlines()
+    assert f"{classes * members:,} inferred" in said.decode()
+    assert int(peak) < 10**9
+
+
+@pytest.mark.parametrize(("limit", "cause"), [("lots", "such as 2GB"), ("100MB", "at least 1GB")])
+def test_a_wrong_limit_is_named(site, limit, cause):
+    assert cause in site.run("reason", "--memory-limit", limit).err
+    Path("faultlore.toml").write_text(f'memory_limit = "{limit}"')
+    ran = site.run("reason")
+    assert (ran.status, cause in ran.err, "faultlore.toml" in ran.err) == (2, True, True)
