@@ -9,6 +9,7 @@ __all__ = [
     "CORE",
     "EXTRACTION",
     "FMEA",
+    "NOT_IN_XML",
     "OWL",
     "PREFIXES",
     "RDF",
@@ -84,6 +85,9 @@ PREFIXES = {
     "swrlb": SWRLB.iri,
     "xsd": XSD.iri,
 }
+
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+"""The characters of a literal that XML 1.0 has no way to write."""
 
 _ESCAPES = {code: f"\\u{code:04X}" for code in (*range(32), 0x7F, 0xFFFE, 0xFFFF)} | {
     ord(char): json.dumps(char)[1:-1] for char in '\b\t\n\f\r"\\'

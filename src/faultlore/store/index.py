@@ -1,5 +1,7 @@
 """The SPARQL index of one snapshot."""
 
+import codecs
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -7,7 +9,7 @@ from typing import IO, Any
 import pyoxigraph as ox
 
 from faultlore.errors import InputError
-from faultlore.rdf.terms import BASE, PREFIXES
+from faultlore.rdf.terms import BASE, NOT_IN_XML, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
 from faultlore.store.vetting import own_dataset, refusal, refuse_service
 
@@ -99,6 +101,8 @@ def _refuse_other_graphs(graphs: Iterable[str]) -> None:
 
 def write_answer(answer: Answer, media_type: str, output: IO[bytes]) -> None:
     """Write an answer in one of `media_types(answer)`."""
+    if media_type.endswith("+xml"):
+        output = _ExactXml(output)
     try:
         if isinstance(answer, ox.QueryTriples):
             answer.serialize(output, ox.RdfFormat.from_media_type(media_type))
@@ -106,6 +110,26 @@ def write_answer(answer: Answer, media_type: str, output: IO[bytes]) -> None:
             answer.serialize(output, ox.QueryResultsFormat.from_media_type(media_type))
     except (RuntimeError, ValueError) as error:
         raise InputError(f"the query cannot run: {error}") from error
+
+
+class _ExactXml(io.BytesIO):
+    """pyoxigraph writes control characters into XML as they are, and no parser reads that."""
+
+    def __init__(self, output: IO[bytes]) -> None:
+        super().__init__()
+        self._output = output
+        self._decoder = codecs.getincrementaldecoder("utf-8")()
+
+    def write(self, content: Any) -> int:
+        text = self._decoder.decode(content)
+        if found := NOT_IN_XML.search(text):
+            raise InputError(
+                f"XML cannot hold the character U+{ord(found[0]):04X}, which is in the answer; "
+                "ask for JSON instead"
+            )
+        # A parser would read a bare carriage return as a line feed.
+        self._output.write(text.replace("\r", "&#13;").encode())
+        return len(content)
 
 
 def media_types(answer: Answer) -> dict[str, str]:
