@@ -1,4 +1,4 @@
-"""Writes N-Triples, Turtle, RDF/XML and JSON-LD a column at a time."""
+"""Writes the syntaxes of triples and of quads a column at a time, always in sorted order."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -10,15 +10,22 @@ import pyarrow.compute as pc
 from faultlore.errors import InputError
 from faultlore.ontology.outline import Outline
 from faultlore.rdf.arrays import joined, strings, text, to_numpy
-from faultlore.rdf.terms import RDF, XSD, parse_literal, plain
-from faultlore.rdf.triples import Triples, ntriples_blocks
+from faultlore.rdf.terms import NOT_IN_XML, RDF, XSD, parse_literal, plain
+from faultlore.rdf.triples import Triples
 
-__all__ = ["Pieces", "write_jsonld", "write_ntriples", "write_rdfxml", "write_turtle"]
+__all__ = [
+    "Pieces",
+    "write_jsonld",
+    "write_nquads",
+    "write_ntriples",
+    "write_rdfxml",
+    "write_trig",
+    "write_turtle",
+]
 
 Pieces: TypeAlias = Iterator[bytes | memoryview]
 
 _XML_NAME_AT_END = re.compile(r"[A-Za-z_À-ÖØ-öø-˿Ͱ-ͽͿ-\u1fff\u3001-\ud7ff][\w.-]*$")
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _BREAKS = {"\\n": "\n", "\\t": "\t"}
 _XML_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _RDFXML_KEYWORDS = {
@@ -27,21 +34,44 @@ _RDFXML_KEYWORDS = {
 
 
 def write_ntriples(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
-    """A line a triple, in the order given."""
-    yield from ntriples_blocks(triples)
+    """A line a triple."""
+    return write_nquads({"": triples}, prefixes)
+
+
+def write_nquads(graphs: Mapping[str, Triples], prefixes: Mapping[str, str]) -> Pieces:
+    """A line a quad; the graph named "" is the default one."""
+    for name, triples in graphs.items():
+        graph = Outline(triples)
+        yield from graph.render(
+            (graph.subjects, graph.s, None),
+            (joined(" ", graph.predicates, " "), graph.p, None),
+            (graph.objects, graph.o, None),
+            ([f" <{name}> .\n" if name else " .\n"], None, None),
+        )
 
 
 def write_turtle(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
     """A paragraph a subject."""
-    graph = Outline(triples)
+    return write_trig({"": triples}, prefixes)
+
+
+def write_trig(graphs: Mapping[str, Triples], prefixes: Mapping[str, str]) -> Pieces:
+    """Turtle, with each named graph in braces."""
     prefixes = {**prefixes, "xsd": XSD.iri}
+    yield "".join(f"@prefix {name}: <{prefixes[name]}> .\n" for name in sorted(prefixes)).encode()
+    for name, triples in graphs.items():
+        yield f"\n<{name}> {{\n".encode() if name else b""
+        yield from _paragraphs(Outline(triples), prefixes)
+        yield b"}\n" if name else b""
+
+
+def _paragraphs(graph: Outline, prefixes: Mapping[str, str]) -> Pieces:
     subjects, predicates, objects = (
         _abbreviate(terms, prefixes) for terms in (graph.subjects, graph.predicates, graph.objects)
     )
     predicates = pc.if_else(pc.equal(graph.predicates, text(RDF.type)), text("a"), predicates)
     objects = pc.replace_substring_regex(objects, rf"\^\^<{re.escape(XSD.iri)}(\w+)>$", r"^^xsd:\1")
     objects = _with_real_breaks(objects)
-    yield "".join(f"@prefix {name}: <{prefixes[name]}> .\n" for name in sorted(prefixes)).encode()
     yield from graph.render(
         (joined("\n", subjects, "\n"), graph.s, graph.opens_subject),
         (joined("    ", predicates, " "), graph.p, graph.opens_predicate),
@@ -102,7 +132,9 @@ def write_jsonld(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
 def write_rdfxml(triples: Triples, prefixes: Mapping[str, str]) -> Pieces:
     """An rdf:Description a subject."""
     graph = Outline(triples)
-    names = {iri: name for name, iri in prefixes.items() if name and not name.startswith("xml")}
+    names = {
+        iri: name for name, iri in sorted(prefixes.items()) if name and not name.startswith("xml")
+    }
     names = {iri: name for iri, name in names.items() if name != "rdf"} | {RDF.iri: "rdf"}
     tags = strings(_tag(predicate, names) for predicate in graph.predicates.to_pylist())
     objects = _with_literals(
@@ -145,7 +177,7 @@ def _xml_node(terms: pa.Array, attribute: str) -> pa.Array:
 def _xml_literals(terms: pa.Array) -> pa.Array:
     def spell(term: str) -> str:
         lexical, datatype, language = parse_literal(term)
-        if found := _NOT_IN_XML.search(lexical):
+        if found := NOT_IN_XML.search(lexical):
             raise InputError(
                 f"XML cannot hold the character U+{ord(found[0]):04X} in {term[:80]}; "
                 "write .ttl instead"

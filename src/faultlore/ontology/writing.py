@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.files import replacing
+from faultlore.ontology.owl_writers import write_axioms
 from faultlore.ontology.rdf_writers import (
+    write_nquads,
+    write_trig,
     Pieces,
     write_jsonld,
     write_ntriples,
@@ -15,27 +19,35 @@ from faultlore.ontology.rdf_writers import (
     write_turtle,
 )
 from faultlore.rdf.terms import PREFIXES
-from faultlore.rdf.triples import Triples
+from faultlore.rdf.triples import Triples, concat
 
-__all__ = ["check_writable", "write"]
+__all__ = ["QUAD_SUFFIXES", "SUFFIXES", "check_writable", "write"]
 
 _WRITERS: dict[str, Callable[[Triples, Mapping[str, str]], Pieces]] = {
     ".ttl": write_turtle,
     ".nt": write_ntriples,
     ".owl": write_rdfxml,
     ".rdf": write_rdfxml,
+    ".xml": write_rdfxml,
     ".jsonld": write_jsonld,
+    ".n3": write_turtle,
+    ".owx": partial(write_axioms, "owx"),
+    ".ofn": partial(write_axioms, "ofn"),
+    ".omn": partial(write_axioms, "omn"),
 }
+_QUAD_WRITERS = {".nq": write_nquads, ".trig": write_trig}
+QUAD_SUFFIXES = tuple(_QUAD_WRITERS)
+SUFFIXES = (*_WRITERS, *QUAD_SUFFIXES)
 # Each syntax allows more; these are allowed by all.
 _PREFIX_NAME = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
 _PREFIX_IRI = re.compile(r'[A-Za-z][\w+.-]*:[^\s<>"{}|^`\\]+')
 
 
-def check_writable(path: Path | str) -> None:
+def check_writable(path: Path | str, suffixes: Sequence[str] = SUFFIXES) -> None:
     """Raise now what `write` would raise about the path after the work is done."""
     path = Path(path)
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"the extension names the syntax; use one of {' '.join(_WRITERS)}", path)
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"the extension names the syntax; use one of {' '.join(suffixes)}", path)
     if path.is_dir():
         raise InputError("is a folder; name a file", path)
     folder = next(parent for parent in path.absolute().parents if parent.exists())
@@ -43,8 +55,12 @@ def check_writable(path: Path | str) -> None:
         raise InputError(f"{folder} is not a folder that can be written to", path)
 
 
-def write(triples: Triples, path: Path | str, prefixes: Mapping[str, str] | None = None) -> None:
-    """Write the whole file, or leave what was there."""
+def write(
+    graph: Triples | Mapping[str, Triples],
+    path: Path | str,
+    prefixes: Mapping[str, str] | None = None,
+) -> None:
+    """Write the whole file, or leave what was there. A syntax of triples merges named graphs."""
     path = Path(path)
     check_writable(path)
     usable = {
@@ -52,9 +68,13 @@ def write(triples: Triples, path: Path | str, prefixes: Mapping[str, str] | None
         for name, iri in (PREFIXES if prefixes is None else prefixes).items()
         if _PREFIX_NAME.fullmatch(name) and _PREFIX_IRI.fullmatch(iri)
     }
+    graphs, suffix = graph if isinstance(graph, Mapping) else {"": graph}, path.suffix.lower()
     try:
         with replacing(path) as unfinished, unfinished.open("wb") as file:
-            file.writelines(_WRITERS[path.suffix.lower()](triples, usable))
+            if suffix in _QUAD_WRITERS:
+                file.writelines(_QUAD_WRITERS[suffix](graphs, usable))
+            else:
+                file.writelines(_WRITERS[suffix](concat(graphs.values()), usable))
     except InputError as error:
         raise InputError(error.cause, path) from None
     except OSError as error:
