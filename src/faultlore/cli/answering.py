@@ -76,14 +76,11 @@ def evaluate_diagnosis(
     format_: options.Format = "text",
 ) -> None:
     """Score the top five causes and solutions, beside BM25."""
-    from faultlore.answer.evaluation import diagnosis_scores
-    from faultlore.faultlogs.vocabulary import KIND
-    from faultlore.text.corpora import read_corpus
-    from faultlore.text.tagger.schema import read_schema
+    from faultlore.workspace import evaluating
 
-    labels = read_schema(options.knowledge(context).graph, KIND).labels
-    questions = [record for file in asked for record in read_corpus(file, labels)]
-    print_scores(diagnosis_scores(read_corpus(indexed, labels), questions, labels.root_of), format_)
+    print_scores(
+        evaluating.evaluate_diagnosis(options.knowledge(context), indexed, *asked), format_
+    )
 
 
 def evaluate_fusion(
@@ -95,13 +92,10 @@ def evaluate_fusion(
     format_: options.Format = "text",
 ) -> None:
     """Score the merging of names, beside Jaccard and cosine."""
-    from faultlore.link.fusion.evaluation import score_fusion
-    from faultlore.link.fusion.terms import Terms
+    from faultlore.workspace import evaluating
 
     known = options.knowledge(context)
-    headers = dict(options.source_options(columns).get("columns", ()))
-    named = (headers.get(role, role) for role in ("name", "group"))
-    scores = score_fusion(table, next(named), next(named), Terms.of(known.graph, known.root))
+    scores = evaluating.evaluate_fusion(known, table, columns=options.headers(columns))
     if format_ == "json":
         print_json({"scores": scores})
     else:

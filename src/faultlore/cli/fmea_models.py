@@ -1,19 +1,12 @@
 """Commands that train and score the models that classify FMEA cells."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from faultlore.cli.options import Format, knowledge
 from faultlore.cli.output import counted, note, print_json, print_table, say
-from faultlore.errors import InputError
-
-if TYPE_CHECKING:
-    from faultlore.fmea.concepts.corpus import Document
-    from faultlore.fmea.concepts.training import Teaching
-    from faultlore.workspace.knowledge import Knowledge
 
 __all__ = ["evaluate", "train"]
 
@@ -41,14 +34,20 @@ def train(
     format_: Format = "text",
 ) -> None:
     """Train a model that gives FMEA cells their concept classes."""
-    from faultlore.fmea.concepts import training
+    from faultlore.workspace.training import train_cells
 
-    known = knowledge(context)
-    documents, teaching = _read(known, inputs, architecture=architecture, epochs=epochs, seed=seed)
-    loss = training.train(documents, teaching, output, note)
-    schemes = [scheme.name for scheme in teaching.schemes]
+    found = train_cells(
+        knowledge(context),
+        inputs,
+        output,
+        architecture=architecture,
+        epochs=epochs,
+        seed=seed,
+        progress=note,
+    )
+    loss, schemes = found["held_out_loss"], found["schemes"]
     if format_ == "json":
-        print_json({"model": str(output), "schemes": schemes, "held_out_loss": loss})
+        print_json({"model": str(output), **found})
     else:
         say(f"Wrote {output}, with a held-out loss of {loss:.3f}.")
         say(f"To use it, give the scheme {' or '.join(schemes)} that folder as its fmea:cellModel.")
@@ -71,34 +70,27 @@ def evaluate(
     format_: Format = "text",
 ) -> None:
     """Score cell classes and merged cells on labelled rows (F1, MCC)."""
-    if split and model:
-        raise InputError("--split trains its own models, so it does not go with --model")
-    if (architecture or epochs) and not split:
-        raise InputError("--architecture and --epochs are for cross-validation; add --split")
-    from faultlore.fmea.concepts import read_scheme
-    from faultlore.fmea.concepts.evaluation import cross_validate, score
-    from faultlore.fmea.concepts.model import ModelFolder
+    from faultlore.workspace.evaluating import evaluate_cells
 
-    known = knowledge(context)
-    documents, teaching = _read(known, inputs, architecture=architecture, epochs=epochs, seed=seed)
-    if split:
-        scores = cross_validate(documents, teaching, split, folds, note)
-    else:
-        schemes = [
-            replace(scheme, models=(ModelFolder.at(model),))
-            if model
-            else read_scheme(known.graph, scheme.name, known.root)
-            for scheme in teaching.schemes
-        ]
-        scores = score(documents, schemes, teaching.cues)
+    documents, scores = evaluate_cells(
+        knowledge(context),
+        *inputs,
+        model=model,
+        split=split,
+        folds=folds,
+        architecture=architecture,
+        epochs=epochs,
+        seed=seed,
+        progress=note,
+    )
     if format_ == "json":
-        print_json({"documents": len(documents), "split": split, "scores": scores})
+        print_json({"documents": documents, "split": split, "scores": scores})
         return
 
     def shown(mean: float, deviation: float | None = None) -> str:
         return f"{mean:.2f} ± {deviation:.2f}" if split and deviation is not None else f"{mean:.2f}"
 
-    note(counted(len(documents), "documents"))
+    note(counted(documents, "documents"))
     print_table(
         ["scheme", "class", "cells", "precision", "recall", "F1", "MCC"],
         [
@@ -109,12 +101,3 @@ def evaluate(
             for each in scores
         ],
     )
-
-
-def _read(
-    known: "Knowledge", inputs: list[Path], **options: Any
-) -> "tuple[list[Document], Teaching]":
-    from faultlore.fmea.concepts.training import prepare
-
-    given = {name: value for name, value in options.items() if value is not None}
-    return prepare(inputs, given, known.graph)

@@ -92,6 +92,11 @@ def source_options(columns: Sequence[str] | None, **others: Any) -> dict[str, An
     return sources.source_options(columns, **others)
 
 
+def headers(columns: Sequence[str] | None) -> dict[str, str]:
+    """The header that each --column gives a role."""
+    return dict(source_options(columns).get("columns", ()))
+
+
 def refuse_overwriting(output: Path | None, inputs: Sequence[Path]) -> None:
     """Keep -o from destroying a file that the command reads."""
     if output and output.exists() and any(i.exists() and output.samefile(i) for i in inputs):

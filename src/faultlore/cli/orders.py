@@ -41,15 +41,13 @@ def codes(
     format_: options.Format = "text",
 ) -> None:
     """Propose a list of failure codes from the work orders, and give each failure one."""
-    from faultlore.workspace.codes import LIST_FILE, Discovery
+    from faultlore.workspace.codes import LIST_FILE
 
     workspace = options.open_workspace(context)
     if approve:
         workspace.approve_codes()
     report = output or options.workspace_root(context) / "codes.html"
-    found = workspace.codes(
-        None if iso else Discovery(embedding, clusterer, k), report, force=force
-    )
+    found = workspace.codes(embedding, report, clusterer=clusterer, k=k, iso=iso, force=force)
     if format_ == "json":
         print_json({name: value for name, value in asdict(found).items() if name != "tree"})
     else:

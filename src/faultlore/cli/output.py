@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 __all__ = ["counted", "note", "plain", "print_frame", "print_json", "print_table", "say"]
 
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -63,9 +62,9 @@ def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
     if format_ == "json":
         print_json({"rows": frame.to_dict("records")})
     elif format_ == "csv":
-        # A spreadsheet would run a text that starts like a formula.
-        safe = frame.map(lambda c: f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA) else c)
-        sys.stdout.buffer.write(safe.to_csv(index=False, lineterminator="\n").encode())
+        from faultlore.workspace.table_files import to_csv
+
+        sys.stdout.buffer.write(to_csv(frame))
     elif frame.empty:
         say("There are none.")
     else:

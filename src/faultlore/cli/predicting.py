@@ -40,33 +40,24 @@ def mine(
     format_: options.Format = "text",
 ) -> None:
     """Mine the chronicles that end in failures, back-test them, and write them as rules."""
-    from faultlore.events.durations import iso, read_duration, read_time
-    from faultlore.events.mining.chronicles import Window
-    from faultlore.events.mining.mine import Mining
-    from faultlore.events.rule_file import rule_names, sentence
+    from faultlore.events.durations import iso
     from faultlore.report.chronicles import backtest_rows, verdict
     from faultlore.workspace.predicting import RULE_FILE
 
-    ahead = read_duration(horizon)
-    window = Window(read_duration(lead) if lead else max(1, ahead // 24), ahead)
-    mining = Mining(
-        window, method, support, max_rules, max_events, read_time(until) if until else None
-    )
     report = output or options.workspace_root(context) / "chronicles.html"
-    mined, labels = options.open_workspace(context).mine(mining, report, force=force)
-    named, tested = list(zip(rule_names(mined.rules), mined.rules, strict=True)), mined.backtest
+    found = options.open_workspace(context).mine(
+        horizon,
+        report,
+        lead=lead,
+        until=until,
+        method=method,
+        support=support,
+        max_rules=max_rules,
+        max_events=max_events,
+        force=force,
+    )
+    rules, tested = found.records(), found.mined.backtest
     if format_ == "json":
-        rules = [
-            {"name": name, "text": sentence(rule, labels), **vars(rule)}
-            | {
-                "chronicle": {
-                    "events": [labels[kind] for kind in rule.chronicle.kinds],
-                    "gaps": rule.chronicle.gaps,
-                }
-            }
-            | {"failure": labels[rule.chronicle.failure]}
-            for name, rule in named
-        ]
         backtest = tested and asdict(tested) | {
             "start": iso(tested.start),
             "beats_baseline": tested.beats_baseline,
@@ -75,13 +66,13 @@ def mine(
     else:
         rows = [
             (
-                name,
-                f"{rule.accuracy:.2f}",
-                f"{rule.coverage:.2f}",
-                _level(rule.criticality),
-                sentence(rule, labels),
+                rule["name"],
+                f"{rule['accuracy']:.2f}",
+                f"{rule['coverage']:.2f}",
+                _level(rule["criticality"]),
+                rule["text"],
             )
-            for name, rule in named
+            for rule in rules
         ]
         if rows:
             print_table(("rule", "accuracy", "coverage", "criticality", "chronicle"), rows)
@@ -92,7 +83,7 @@ def mine(
             header, *scores = backtest_rows(tested)
             print_table(header, scores)
         say(verdict(tested), bold=True)
-    note(f"Wrote {counted(len(named), 'rules')} to {RULE_FILE}, and {report}.")
+    note(f"Wrote {counted(len(rules), 'rules')} to {RULE_FILE}, and {report}.")
 
 
 def predict(

@@ -1,7 +1,7 @@
 """query, serve and export."""
 
 import io
-import os.path
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -70,19 +70,11 @@ def query(
 
 
 def _query_text(given: str, root: Path) -> tuple[str, str | None]:
-    from faultlore.workspace.library import query_files, query_text
+    from faultlore.workspace.library import find_query, query_text
 
     if given == "-":
         return query_text(sys.stdin.buffer.read(), given), None
-    if os.path.isfile(given):  # noqa: PTH113 (a query too long for a name is no error here)
-        return query_text(Path(given).read_bytes(), given), given
-    if file := query_files(root).get(given):
-        return query_text(file.read_bytes(), str(file)), str(file)
-    if "{" not in given and not given.lstrip().casefold().startswith("describe"):
-        raise InputError(
-            "is neither a file nor a SPARQL query, nor listed by `faultlore query`", given
-        )
-    return given, None
+    return find_query(given, root)
 
 
 def _short(term: Any, prefixes: dict[str, str]) -> str | None:
@@ -107,41 +99,76 @@ def serve(
     max_result: Annotated[int, typer.Option(min=1, help="The largest answer, in MiB.")] = 100,
 ) -> None:
     """Serve the page, the API and /sparql."""
-    from faultlore.server import run_server
-    from faultlore.store.workers import Limits
+    from faultlore import server
 
-    run_server(
+    server.serve(
         options.open_workspace(context),
-        (host, port),
-        Limits(timeout, max_result),
-        os.environ.get("FAULTLORE_TOKEN"),
-        lambda url: note(f"Serving {url} and {url}/sparql; Ctrl+C stops it."),
+        port,
+        host=host,
+        timeout=timeout,
+        max_result=max_result,
+        announce=lambda url: note(f"Serving {url} and {url}/sparql; Ctrl+C stops it."),
     )
 
 
 def export(
     context: typer.Context,
-    file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help=".ttl .owl .rdf .nt .jsonld")
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TABLE] FILE",
+            help="The graph: .ttl .nt .owl .rdf .jsonld .n3 .owx .ofn .omn, or with its named "
+            "graphs .nq .trig. A table: .csv .xlsx .parquet.",
+        ),
     ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="The same as FILE.")] = None,
+    what: Annotated[
+        Literal["findings", "codes", "predictions", "orders"] | None,
+        typer.Option(help="The table; by default the one in the file's name."),
+    ] = None,
+    to: Annotated[
+        Literal["neo4j"] | None, typer.Option(help="Write Neo4j's import files into a folder.")
+    ] = None,
     inferred: Annotated[
         bool, typer.Option(help="Include what was inferred, the verdicts and the findings.")
     ] = True,
     rules: Annotated[
         bool, typer.Option(help="Include the SWRL rules, which HermiT refuses.")
     ] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="TIME", help="All predictions issued since then, not the open ones."),
+    ] = None,
+    iso: Annotated[
+        bool, typer.Option("--iso", help="The ISO 14224 codes, even if there is a list.")
+    ] = False,
     force: options.Force = False,
-    format_: options.Format = "text",
+    format_: Annotated[
+        Literal["text", "json", "neo4j"],
+        typer.Option("--format", help="How to print results; neo4j is --to neo4j."),
+    ] = "text",
 ) -> None:
-    """Write one file that opens in Protégé with its individuals."""
-    path = file or output
-    if path is None or (file and output):
-        raise InputError("name one file to write, such as `faultlore export plant.ttl`")
-    count = options.open_workspace(context).export(
-        path, inferred=inferred, rules=rules, force=force
-    )
+    """Write the graph for Protégé, a SPARQL store or Neo4j, or a table of results."""
+    from faultlore.workspace.exporting import TABLES, Export
+
+    words, table = [*(names or ()), *([str(output)] if output else ())], what and str(what)
+    if len(words) == 2 and words[0] == "neo4j":
+        to, words = "neo4j", words[1:]
+    elif len(words) == 2 and words[0] in ([what] if what else TABLES):
+        table, *words = words
+    if len(words) != 1:
+        raise InputError(
+            "name one file to write, such as `faultlore export plant.ttl`; "
+            f"before it may stand one of {', '.join(TABLES)}"
+        )
+    path, to = Path(words[0]), "neo4j" if format_ == "neo4j" else to
+    wanted = Export(path, table, to, inferred, rules, since, iso, force)
+    done = wanted.write(options.open_workspace(context).snapshot())
+    command = done.command and f"cd {shlex.quote(str(path))} && {done.command}"
     if format_ == "json":
-        print_json({"file": str(path), "triples": count})
-    else:
-        say(f"Wrote {counted(count, 'triples')} to {path}.")
+        print_json({"file": str(path), **done.counts, **({"command": command} if command else {})})
+        return
+    say(f"Wrote {', '.join(counted(n, noun) for noun, n in done.counts.items())} to {path}.")
+    if command:
+        say("To import them into a new, stopped database:")
+        say(f"  {command}")

@@ -1,7 +1,6 @@
 """Commands that train and score the models that read free text."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,7 +11,6 @@ from faultlore.cli.output import note, print_json, print_table, say
 
 if TYPE_CHECKING:
     from faultlore.text.scores import Score
-    from faultlore.workorders.settings import Settings
 
 __all__ = [
     "evaluate_clusters",
@@ -48,16 +46,13 @@ def train_tagger(
     format_: options.Format = "text",
 ) -> None:
     """Fine-tune the tagger for this kind of source, or train one from a recipe."""
-    from faultlore.workspace.taggers import train
+    from faultlore.workspace import training
 
-    kind, scores = context.info_name or "", []
-    for epoch in train(options.knowledge(context), kind, corpora, output, dev, encoder, epochs):
-        scores += [] if epoch.score is None else [epoch.score]
-        scored = "" if epoch.score is None else f", dev F1 {epoch.score:.3f}"
-        note(f"epoch {epoch.number}: loss {epoch.loss:.2f}{scored}")
-    _trained(
-        output, "the ext:folder of an ext:TaggerChoice", format_, dev_f1=max(scores, default=None)
+    kind, known = context.info_name or "", options.knowledge(context)
+    found = training.train_tagger(
+        kind, known, corpora, output, dev=dev, encoder=encoder, epochs=epochs, progress=note
     )
+    _trained(output, "the ext:folder of an ext:TaggerChoice", format_, **found)
 
 
 def evaluate_tagger(
@@ -83,20 +78,20 @@ def evaluate_shorthand(
     context: typer.Context, corpora: _Files, model: _Model = None, format_: options.Format = "text"
 ) -> None:
     """Score the spelling out of shorthand."""
-    from faultlore.text.shorthand.training import error_reduction
+    from faultlore.workspace import evaluating
 
-    print_scores(error_reduction(_settings(context, lexicon=model).normaliser, corpora), format_)
+    print_scores(
+        evaluating.evaluate_shorthand(options.knowledge(context), *corpora, model=model), format_
+    )
 
 
 def train_codes(
     context: typer.Context, corpora: _Files, output: _Output, format_: options.Format = "text"
 ) -> None:
     """Learn failure-mode codes from tables with the columns text and code."""
-    from faultlore.text.encoder import ENGLISH
-    from faultlore.workorders.coder import train_coder
-    from faultlore.workorders.evaluation import read_observations
+    from faultlore.workspace import training
 
-    train_coder(read_observations(corpora, _settings(context)), ENGLISH, output)
+    training.train_codes(options.knowledge(context), corpora, output)
     _trained(output, "the wo:coder of a wo:Conventions", format_)
 
 
@@ -104,9 +99,11 @@ def evaluate_codes(
     context: typer.Context, corpora: _Files, model: _Model = None, format_: options.Format = "text"
 ) -> None:
     """Score the failure-mode codes of observations such as “won't start”."""
-    from faultlore.workorders.evaluation import code_scores
+    from faultlore.workspace import evaluating
 
-    print_scores(code_scores(corpora, _settings(context, coder=model)), format_)
+    print_scores(
+        evaluating.evaluate_codes(options.knowledge(context), *corpora, model=model), format_
+    )
 
 
 def evaluate_orders(
@@ -117,12 +114,10 @@ def evaluate_orders(
     format_: options.Format = "text",
 ) -> None:
     """Score raw orders against the columns function, code, kind or suspension."""
-    from faultlore.workorders.conventions import order_types
-    from faultlore.workorders.evaluation import order_scores
+    from faultlore.workspace import evaluating
 
-    headers = dict(options.source_options(columns).get("columns", ()))
-    types = order_types(options.knowledge(context).graph)
-    print_scores(order_scores(table, headers, _settings(context, tagger=model), types), format_)
+    known, headers = options.knowledge(context), options.headers(columns)
+    print_scores(evaluating.evaluate_orders(known, table, columns=headers, model=model), format_)
 
 
 def evaluate_clusters(
@@ -138,23 +133,19 @@ def evaluate_clusters(
     format_: options.Format = "text",
 ) -> None:
     """Compute the clustering paper's tables 6 to 8 and 11 on a held-out half."""
-    from typing import get_args
+    from faultlore.workspace import evaluating
 
-    from faultlore.link.codes.paper import compare, read_paper_corpus
-
-    settings = _settings(context, tagger=model)
-    corpus = read_paper_corpus(folder, settings)
-    note(f"{len(corpus):,} texts.")
-    if not model and embedding in (None, "default"):
-        note("The tagger in use has met these texts, which flatters `default`; see --model.")
-    names = [embedding] if embedding else get_args(options.Embedding)
-    rows = [
-        {**vars(each), **asdict(each.quality)}
-        for each in compare(corpus, settings, names, held_out=not whole)
-    ]
-    headers = [name for name in rows[0] if name != "quality"]
+    texts, rows = evaluating.evaluate_clusters(
+        options.knowledge(context),
+        folder,
+        embedding=embedding,
+        model=model,
+        whole=whole,
+        progress=note,
+    )
+    headers = list(rows[0])
     if format_ == "json":
-        print_json({"texts": len(corpus), "tables": [{n: row[n] for n in headers} for row in rows]})
+        print_json({"texts": texts, "tables": rows})
     else:
         cells = [
             [round(row[n], 3) if isinstance(row[n], float) else row[n] for n in headers]
@@ -173,13 +164,6 @@ def print_scores(scores: Mapping[str, "Score"], format_: str) -> None:
         for name, s in scores.items()
     ]
     print_table(("measure", "score", "95 % interval", "records"), rows)
-
-
-def _settings(context: typer.Context, **folders: Path | None) -> "Settings":
-    from faultlore.workorders.settings import read_settings
-
-    known = options.knowledge(context)
-    return read_settings(known.graph, known.root, **folders)
 
 
 def _trained(output: Path, use: str, format_: str, **more: object) -> None:

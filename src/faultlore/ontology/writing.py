@@ -10,12 +10,12 @@ from faultlore.errors import InputError
 from faultlore.files import replacing
 from faultlore.ontology.owl_writers import write_axioms
 from faultlore.ontology.rdf_writers import (
-    write_nquads,
-    write_trig,
     Pieces,
     write_jsonld,
+    write_nquads,
     write_ntriples,
     write_rdfxml,
+    write_trig,
     write_turtle,
 )
 from faultlore.rdf.terms import PREFIXES

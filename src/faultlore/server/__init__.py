@@ -1,5 +1,5 @@
 """The SPARQL endpoint, the JSON API and the page."""
 
-from faultlore.server.app import create_app, run_server
+from faultlore.server.app import create_app, serve
 
-__all__ = ["create_app", "run_server"]
+__all__ = ["create_app", "serve"]

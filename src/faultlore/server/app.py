@@ -1,5 +1,6 @@
 """Puts the routes and the page together, and serves them."""
 
+import os
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +22,7 @@ from faultlore.store.workers import Limits, OverLimit, Unacceptable, Workers
 from faultlore.workspace import Workspace
 from faultlore.workspace.inbox import NameTaken
 
-__all__ = ["create_app", "run_server"]
+__all__ = ["create_app", "serve"]
 
 _SHORTEST_TOKEN = 16
 _STATUSES = {NameTaken: 409, InputError: 400, Unacceptable: 406, OverLimit: 503, OSError: 507}
@@ -64,28 +65,31 @@ def create_app(workspace: Workspace, limits: Limits, token: str | None = None) -
     return app
 
 
-def run_server(
+def serve(
     workspace: Workspace,
-    address: tuple[str, int],
-    limits: Limits,
-    token: str | None,
-    announce: Callable[[str], None],
+    port: int = 8000,
+    *,
+    host: str = "127.0.0.1",
+    timeout: float = 30,
+    max_result: int = 100,
+    token: str | None = None,
+    announce: Callable[[str], None] = print,
 ) -> None:
     """Serve until interrupted; `announce` gets the address once it takes connections."""
-    host, port = address
+    token = token or os.environ.get("FAULTLORE_TOKEN")
     if not token and host not in LOOPBACK:
         raise InputError(f"others could reach {host}; set a secret in FAULTLORE_TOKEN first")
     if token and not (len(token) >= _SHORTEST_TOKEN and token.isascii()):
         raise InputError(f"FAULTLORE_TOKEN needs at least {_SHORTEST_TOKEN} ASCII characters")
     family, shown = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
-        listener = socket.create_server(address, family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         cause = f"cannot listen on {shown}, port {port}; choose another --port or --host"
         raise InputError(cause) from error
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        app = create_app(workspace, limits, token)
+        app = create_app(workspace, Limits(timeout, max_result), token)
         announce(f"http://{shown}:{listener.getsockname()[1]}")
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 

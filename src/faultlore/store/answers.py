@@ -26,7 +26,7 @@ def to_texts(answer: Answer) -> list[dict[str, str]]:
     return [{n: term.value for n, term in zip(names, row, strict=True) if term} for row in rows]
 
 
-def to_frame(answer: Answer) -> "pd.DataFrame | bool":
+def to_frame(answer: ox.QuerySolutions | ox.QueryBoolean) -> "pd.DataFrame | bool":
     """Numbers, dates and booleans as Python has them, and IRIs as text."""
     if isinstance(answer, ox.QueryBoolean):
         return bool(answer)

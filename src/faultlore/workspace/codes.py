@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import pandas as pd
 
@@ -19,6 +19,7 @@ from faultlore.rdf.terms import PREFIXES
 from faultlore.rdf.triples import from_rows
 from faultlore.workorders.history import read_failures
 from faultlore.workorders.settings import read_settings
+from faultlore.workspace.frames import code_table, frame_of
 from faultlore.workspace.orders import linked_orders
 from faultlore.workspace.snapshot import Snapshot
 
@@ -36,6 +37,13 @@ class Discovery:
     clusterer: Method = "ward"
     k: int | None = None
 
+    def __post_init__(self) -> None:
+        for chosen, choices in ((self.embedding, Embedding), (self.clusterer, Method)):
+            if chosen not in get_args(choices):
+                raise InputError(f"{chosen!r} is not one of {', '.join(get_args(choices))}")
+        if self.k is not None and self.k < 2:
+            raise InputError("k must be at least 2")
+
 
 @dataclass(frozen=True)
 class Codes:
@@ -49,6 +57,10 @@ class Codes:
     silhouettes: dict[int, float] = field(default_factory=dict)
     tree: Any = field(default=None, repr=False)
     """Hierarchical clusters as `scipy.cluster.hierarchy.dendrogram` lays them out."""
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a code."""
+        return frame_of(code_table(self.codes))
 
 
 def find_codes(

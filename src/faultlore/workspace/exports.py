@@ -1,20 +1,29 @@
-"""Files written from a snapshot: reports, and one ontology for Protégé."""
+"""What leaves a snapshot: reports, one ontology for Protégé, and the named graphs."""
 
 from pathlib import Path
 
 import pyarrow.compute as pc
 
 from faultlore.errors import InputError
-from faultlore.ontology import Document, as_one_ontology, check_writable, write
+from faultlore.ontology import Document, as_one_ontology, distinct, write
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import BASE, RDF, SWRL, is_blank
 from faultlore.rdf.triples import Triples, concat, rows, where, without
+from faultlore.store.index import ASSERTED, INFERRED
 from faultlore.validate.graphs import finding_triples, shacl_report
 from faultlore.workspace.audits import audit_of
 from faultlore.workspace.snapshot import Snapshot
 
-__all__ = ["check_report_name", "write_ontology", "write_report"]
+__all__ = [
+    "ONTOLOGY",
+    "check_report_name",
+    "derived",
+    "named_graphs",
+    "one_ontology",
+    "write_report",
+]
 
+ONTOLOGY = f"{BASE}export"
 _REPORTS = (".html", ".xlsx", ".ttl")
 
 
@@ -36,21 +45,27 @@ def write_report(snapshot: Snapshot, path: Path) -> None:
     (write_page if path.suffix.lower() == ".html" else write_workbook)(audit_of(snapshot), path)
 
 
-def write_ontology(snapshot: Snapshot, path: Path, *, inferred: bool, rules: bool) -> int:
-    """Write the modules and individuals as one ontology; returns its size."""
-    check_writable(path)
+def named_graphs(snapshot: Snapshot, *, inferred: bool = True) -> dict[str, Triples]:
+    """The graphs of the SPARQL index, with their literals as they were stated."""
+    asserted = {ASSERTED: distinct(snapshot.asserted)}
+    return asserted | {INFERRED: distinct(derived(snapshot))} if inferred else asserted
+
+
+def one_ontology(snapshot: Snapshot, *, inferred: bool, rules: bool) -> Triples:
+    """The modules and individuals under one header."""
     documents = snapshot.knowledge.loaded.documents
     parts = [d.triples if rules else _without_rules(d) for d in documents] + [snapshot.data]
     if inferred:
-        derived = concat(
-            [snapshot.inferred, snapshot.concluded, finding_triples(snapshot.findings)]
-        )
+        found = derived(snapshot)
         # Protégé reads a class expression that is used twice as a broken axiom.
-        unnamed = pc.or_(pc.starts_with(derived["s"], "_:"), pc.starts_with(derived["o"], "_:"))
-        parts.append(derived.filter(pc.invert(unnamed)))
-    ontology = as_one_ontology(concat(parts), f"{BASE}export")
-    write(ontology, path, snapshot.knowledge.prefixes)
-    return int(ontology.num_rows)
+        unnamed = pc.or_(pc.starts_with(found["s"], "_:"), pc.starts_with(found["o"], "_:"))
+        parts.append(found.filter(pc.invert(unnamed)))
+    return as_one_ontology(concat(parts), ONTOLOGY)
+
+
+def derived(snapshot: Snapshot) -> Triples:
+    """What was inferred, the verdicts and the findings."""
+    return concat([snapshot.inferred, snapshot.concluded, finding_triples(snapshot.findings)])
 
 
 def _without_rules(document: Document) -> Triples:

@@ -1,13 +1,15 @@
 """The competency questions: queries that run by name."""
 
 import json
+import os.path
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.shipped import SHIPPED
 
-__all__ = ["QUERIES", "NamedQuery", "named_queries", "query_files", "query_text"]
+__all__ = ["QUERIES", "NamedQuery", "find_query", "named_queries", "query_files", "query_text"]
 
 QUERIES = "queries"
 
@@ -37,6 +39,20 @@ def named_queries(root: Path) -> list[NamedQuery]:
         first = text.lstrip().partition("\n")[0]
         found.append(NamedQuery(name, first[1:].strip() if first.startswith("#") else "", text))
     return found
+
+
+def find_query(given: Path | str, root: Path) -> tuple[str, str | None]:
+    """The text of a file, of a question by its name, or as given; and the file that it is from."""
+    given = str(given)
+    # Unlike Path.is_file, this takes a query that is too long for a name.
+    file = Path(given) if os.path.isfile(given) else query_files(root).get(given)  # noqa: PTH113
+    if file:
+        return query_text(file.read_bytes(), str(file)), str(file)
+    if "{" not in given and not re.search(r"(?i)\bdescribe\s", given):
+        raise InputError(
+            "is neither a file nor a SPARQL query, nor listed by `faultlore query`", given
+        )
+    return given, None
 
 
 def query_text(content: bytes, name: str) -> str:

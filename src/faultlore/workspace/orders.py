@@ -11,7 +11,12 @@ from faultlore.workorders.modes import code_of
 from faultlore.workorders.vocabulary import KIND
 from faultlore.workspace.snapshot import Snapshot
 
-__all__ = ["linked_orders", "order_table"]
+__all__ = ["COLUMNS", "linked_orders", "order_table"]
+
+COLUMNS = (
+    "key source sheet row asset date type cost text kind component position function "
+    "failure_mode mode_name confidence listed_code listed_name failure"
+)
 
 
 def linked_orders(snapshot: Snapshot) -> pd.DataFrame:
@@ -39,8 +44,4 @@ def order_table(snapshot: Snapshot) -> pd.DataFrame:
         listed_name=named("listed", graph.label),
         failure=orders["failure"].map(dict(zip(leaders["failure"], leaders["key"], strict=True))),
     )
-    columns = (
-        "key source sheet row asset date type cost text kind component position function "
-        "failure_mode mode_name confidence listed_code listed_name failure"
-    )
-    return table[columns.split()].reset_index(drop=True)
+    return table[COLUMNS.split()].reset_index(drop=True)

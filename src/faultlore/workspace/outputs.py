@@ -48,4 +48,7 @@ def _holds_edits(path: Path, record: Path) -> bool:
         from faultlore.report import is_as_written
 
         return not is_as_written(path)
-    return record.exists() and record.read_text() != file_digest(path)
+    if not record.exists():
+        # An unknown orders.csv is more likely a plant's own records than an earlier export.
+        return path.suffix.lower() == ".csv"
+    return record.read_text() != file_digest(path)

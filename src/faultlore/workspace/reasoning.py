@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from faultlore.ontology import write
 from faultlore.rdf.expressions import describing, worded
@@ -14,6 +14,9 @@ from faultlore.rdf.triples import Triples, concat, without
 from faultlore.reason import Closure, describe_rule, reason
 from faultlore.reason.rules import Triple, as_owl
 from faultlore.workspace.knowledge import load_knowledge
+
+if TYPE_CHECKING:
+    import rdflib
 
 __all__ = ["Engine", "Reasoned", "outcome_of", "reason_files", "reason_over"]
 
@@ -40,6 +43,12 @@ class Reasoned:
     def inferred(self) -> Triples:
         """The triples that follow and were not asserted."""
         return self.fetch_inferred()
+
+    def graph(self) -> "rdflib.Graph":
+        """The asserted and inferred triples."""
+        from faultlore.ontology.python_graphs import to_rdflib
+
+        return to_rdflib(concat([self.given, self.inferred]), self.prefixes)
 
     def write(self, path: Path) -> None:
         """Write the asserted and inferred triples in the syntax of the extension."""

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,20 +14,25 @@ from faultlore.validate.findings import Finding
 from faultlore.workspace.inbox import Inbox
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS, Knowledge
 from faultlore.workspace.layout import CONFIG, STORE, lay_out, read_config
-from faultlore.workspace.library import query_files, query_text
+from faultlore.workspace.library import find_query
 from faultlore.workspace.outputs import writing
 from faultlore.workspace.snapshot import Snapshot
 from faultlore.workspace.sources import Receipt, Sources, stage_of
 
 if TYPE_CHECKING:
+    import owlready2
     import pandas as pd
+    import rdflib
 
     from faultlore.answer.advice import Diagnosis
     from faultlore.answer.questions import Answer
-    from faultlore.events.mining.mine import Mined, Mining
+    from faultlore.events.mining.mine import Mining
     from faultlore.fmea.audit import Audit
+    from faultlore.link.codes.clustering import Method
+    from faultlore.link.codes.embeddings import Embedding
     from faultlore.report import Corrections
     from faultlore.report.orders import OrderEntry
+    from faultlore.workspace.chronicles import Chronicles
     from faultlore.workspace.codes import Codes, Discovery
     from faultlore.workspace.explanation import Step
     from faultlore.workspace.predicting import Predictions
@@ -171,17 +177,21 @@ class Workspace:
 
     def codes(
         self,
-        discovery: "Discovery | None",
+        embedding: "Embedding | Discovery | None" = "default",
         report: Path | str | None = None,
         *,
+        clusterer: "Method" = "ward",
+        k: int | None = None,
+        iso: bool = False,
         force: bool = False,
     ) -> "Codes":
-        """Propose ontologies/codes.ttl and count by it; without a discovery, by ISO 14224."""
+        """Propose ontologies/codes.ttl and count by it; with `iso`, just count by ISO 14224."""
         from faultlore.report.charts import write_charts
-        from faultlore.workspace.codes import find_codes
+        from faultlore.workspace.codes import Discovery, find_codes
 
+        discovery = Discovery(embedding, clusterer, k) if isinstance(embedding, str) else embedding
         with self._manifest.lock, writing(self.snapshot(), report, force=force, suffix=".html"):
-            found = find_codes(self.snapshot, discovery, force=force)
+            found = find_codes(self.snapshot, None if iso else discovery, force=force)
             if report:
                 write_charts("codes.html", Path(report), found=found)
         return found
@@ -206,25 +216,35 @@ class Workspace:
         return ask(self.snapshot(), question)
 
     def mine(
-        self, mining: "Mining", report: Path | str | None = None, *, force: bool = False
-    ) -> "tuple[Mined, dict[str, str]]":
-        """Write rules/chronicles.ttl; returns the chronicles, and the labels of their terms."""
+        self,
+        horizon: "str | timedelta | Mining",
+        report: Path | str | None = None,
+        *,
+        force: bool = False,
+        **options: Any,
+    ) -> "Chronicles":
+        """Write rules/chronicles.ttl; the options are those of `chronicles.mining_for`."""
+        from faultlore.events.mining.mine import Mining
         from faultlore.report.chronicles import write_chronicles
+        from faultlore.workspace.chronicles import Chronicles, mining_for
         from faultlore.workspace.predicting import mine_rules
 
+        mining = horizon if isinstance(horizon, Mining) else mining_for(horizon, **options)
         snapshot = self.snapshot()
         with self._manifest.lock, writing(snapshot, report, force=force, suffix=".html"):
             mined, labels = mine_rules(snapshot, mining, force=force)
             if report:
                 write_chronicles(mined, labels, Path(report))
-        return mined, labels
+        return Chronicles(mined, labels)
 
-    def predict(self, since: str | None = None, engine: "Engine" = "duckdb") -> "Predictions":
+    def predict(
+        self, since: str | datetime | None = None, engine: "Engine" = "duckdb"
+    ) -> "Predictions":
         """The open predictions, or all that were issued since an ISO 8601 time."""
         from faultlore.events.durations import read_time
         from faultlore.workspace.predicting import predict
 
-        return predict(self.snapshot(), read_time(since) if since else None, engine)
+        return predict(self.snapshot(), read_time(str(since)) if since else None, engine)
 
     def explain(self, *names: str) -> "list[Step]":
         """Prove a finding or a prediction by its id, a triple, or else the inconsistency."""
@@ -232,23 +252,66 @@ class Workspace:
 
         return SnapshotProofs(self.snapshot()).explain(names)
 
-    def query(self, query: str, **values: str) -> "pd.DataFrame | bool":
-        """Run SPARQL or a competency question: a frame of Python values, or an ASK's answer."""
+    def rules(self) -> "pd.DataFrame":
+        """The name and text of each SWRL rule."""
+        from faultlore.workspace.rule_list import rule_frame
+
+        return rule_frame(self.snapshot().knowledge.loaded)
+
+    def query(self, query: Path | str, **values: str) -> "pd.DataFrame | rdflib.Graph | bool":
+        """Run SPARQL, a file of it or a competency question: a frame, a graph or a bool."""
+        import pyoxigraph as ox
+
+        from faultlore.ontology.python_graphs import to_rdflib
         from faultlore.store.answers import to_frame
+        from faultlore.workspace.constructing import as_stated
 
-        if file := query_files(self.root).get(query):
-            query = query_text(file.read_bytes(), str(file))
-        return to_frame(self.snapshot().index.query(query, values=values))
+        text, snapshot = find_query(query, self.root)[0], self.snapshot()
+        answer = snapshot.index.query(text, values=values)
+        if not isinstance(answer, ox.QueryTriples):
+            return to_frame(answer)
+        return to_rdflib(as_stated(answer, snapshot), snapshot.knowledge.prefixes)
 
-    def export(
-        self, path: Path | str, *, inferred: bool = True, rules: bool = False, force: bool = False
-    ) -> int:
-        """Write one ontology with its individuals, for Protégé; returns the number of triples."""
-        from faultlore.workspace.exports import write_ontology
+    def table(
+        self, what: str, *, since: str | datetime | None = None, iso: bool = False
+    ) -> "pd.DataFrame":
+        """The findings, codes, predictions or orders as they stand, and as `export` writes them."""
+        from faultlore.workspace.frames import frame_of, table_of
+
+        return frame_of(table_of(self.snapshot(), what, since=since, iso=iso))
+
+    def findings(self) -> "pd.DataFrame":
+        """What `check` finds, as a frame."""
+        return self.table("findings")
+
+    def predictions(self, since: str | datetime | None = None) -> "pd.DataFrame":
+        """What `predict` lists, as a frame."""
+        return self.table("predictions", since=since)
+
+    def graph(self, *, inferred: bool = True) -> "rdflib.Graph":
+        """A copy of all that SPARQL sees, with each literal as it was stated."""
+        from faultlore.ontology.python_graphs import to_rdflib
+        from faultlore.rdf.triples import concat
+        from faultlore.workspace.exports import named_graphs
 
         snapshot = self.snapshot()
-        with writing(snapshot, Path(path), force=force):
-            return write_ontology(snapshot, Path(path), inferred=inferred, rules=rules)
+        graphs = named_graphs(snapshot, inferred=inferred)
+        return to_rdflib(concat(graphs.values()), snapshot.knowledge.prefixes)
+
+    def world(self, *, inferred: bool = True, rules: bool = False) -> "owlready2.World":
+        """A new world that holds the ontology that `export` writes."""
+        from faultlore.ontology.python_graphs import to_world
+        from faultlore.workspace.exports import ONTOLOGY, one_ontology
+
+        snapshot = self.snapshot()
+        ontology = one_ontology(snapshot, inferred=inferred, rules=rules)
+        return to_world(ontology, ONTOLOGY, snapshot.knowledge.prefixes)
+
+    def export(self, path: Path | str, what: str | None = None, **options: Any) -> int:
+        """Write the graph or a table, with the options of `Export`; counts the triples or rows."""
+        from faultlore.workspace.exporting import Export
+
+        return sum(Export(Path(path), what, **options).write(self.snapshot()).counts.values())
 
     def _reported(self, report: Path | str | None, force: bool) -> Snapshot:
         snapshot = self.snapshot()

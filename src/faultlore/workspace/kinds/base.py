@@ -90,8 +90,12 @@ def source_term(name: str) -> str:
 def read_options(options: Mapping[str, Any]) -> ReadOptions:
     """The spreadsheet reader's part of a source's saved options."""
     given = {name: options[name] for name in READ_OPTIONS if name in options}
-    given["columns"] = tuple(map(tuple, given.get("columns", ())))
-    given["where"] = tuple(given.get("where", ()))
+    columns, where = given.get("columns", ()), given.get("where", ())
+    # From Python, these come most naturally as a dictionary and as one text.
+    given["columns"] = tuple(
+        columns.items() if isinstance(columns, Mapping) else map(tuple, columns)
+    )
+    given["where"] = (where,) if isinstance(where, str) else tuple(where)
     return ReadOptions(**given)
 
 

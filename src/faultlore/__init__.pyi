@@ -1,0 +1,13 @@
+# Apart from __init__.py, where import-linter would count these against the layers.
+from faultlore.errors import InputError as InputError
+from faultlore.server import serve as serve
+from faultlore.workspace import Workspace as Workspace
+from faultlore.workspace import explain_files as explain_files
+from faultlore.workspace import reason_files as reason_files
+from faultlore.workspace.frames import to_frame as to_frame
+from faultlore.workspace.standalone import audit as audit
+from faultlore.workspace.standalone import demo as demo
+from faultlore.workspace.standalone import evaluate as evaluate
+from faultlore.workspace.standalone import extract as extract
+from faultlore.workspace.standalone import rules as rules
+from faultlore.workspace.standalone import train as train
