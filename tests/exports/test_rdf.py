@@ -25,7 +25,7 @@ import sys
 from faultlore import Workspace
 plant = Workspace(sys.argv[1])
 for name in sys.argv[2:]:
-    plant.export(name, **({"rules": True} if name.startswith("plant") else {}))
+    plant.export(name, **({"rules": True} if name.endswith((".ttl", ".ofn")) else {}))
 plant.export("neo", to="neo4j")
 plant.reason().write("closure.nt")
 """
@@ -45,7 +45,7 @@ def test_the_bytes_depend_on_neither_the_process_nor_the_folder(example, tmp_pat
         environment = os.environ | {"PYTHONHASHSEED": str(seed)}
         ran = subprocess.run(command, cwd=out, env=environment, capture_output=True, text=True)
         assert ran.returncode == 0, ran.stderr
-        assert "only axioms" not in ran.stderr
+        assert "cannot hold" not in ran.stderr
         written.append({file.name: file.read_bytes() for file in out.rglob("*.*")})
     assert len(written[0]) == len(names) + 4
     assert [name for name in written[0] if written[0][name] != written[1][name]] == []

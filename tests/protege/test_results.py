@@ -46,7 +46,15 @@ def test_results_are_the_same_after_protege_saved_every_file(owl_api, faultlore,
 
 
 @pytest.mark.parametrize(
-    "arguments", [["plant.ttl"], ["plant.owl", "--rules"], ["plant.jsonld", "--no-inferred"]]
+    "arguments",
+    [
+        ["plant.ttl"],
+        ["plant.owl", "--rules"],
+        ["plant.jsonld", "--no-inferred"],
+        ["plant.owx", "--rules"],
+        ["plant.ofn", "--rules"],
+        ["plant.omn"],
+    ],
 )
 def test_an_export_opens_with_its_individuals(owl_api, faultlore, plant, tmp_path, arguments):
     assert faultlore("-w", plant, "export", *arguments).status == 0

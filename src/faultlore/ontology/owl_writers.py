@@ -14,11 +14,12 @@ from typing import Any
 from faultlore.errors import InputError
 from faultlore.ontology.declarations import missing_declarations
 from faultlore.ontology.document import read
+from faultlore.ontology.language import BUILT_IN
 from faultlore.ontology.merging import as_one_ontology
 from faultlore.ontology.outline import distinct
 from faultlore.ontology.rdf_writers import Pieces, write_rdfxml
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.terms import BASE, OWL, RDF, is_blank, is_literal
+from faultlore.rdf.terms import BASE, OWL, RDF, RDFS, SWRL, is_blank, is_literal
 from faultlore.rdf.triples import Triples, concat, from_rows, rows, where, without
 
 __all__ = ["write_axioms"]
@@ -27,6 +28,11 @@ _PAIRWISE = {
     OWL.AllDisjointClasses: OWL.disjointWith,
     OWL.AllDisjointProperties: OWL.propertyDisjointWith,
 }
+_ANNOTATIONS = [
+    *(RDFS[name] for name in ("label", "comment", "seeAlso", "isDefinedBy")),
+    *(OWL[name] for name in ("deprecated", "versionInfo", "priorVersion")),
+    *(OWL.backwardCompatibleWith, OWL.incompatibleWith),
+]
 _SYMMETRIC = {
     *_PAIRWISE.values(),
     *(OWL.equivalentClass, OWL.equivalentProperty, OWL.inverseOf, OWL.sameAs, OWL.differentFrom),
@@ -39,7 +45,11 @@ def write_axioms(syntax: Any, triples: Triples, prefixes: Mapping[str, str]) -> 
     ontology = stated
     if len(Graph(stated).subjects(RDF.type, OWL.Ontology)) != 1:
         ontology = as_one_ontology(stated, f"{BASE}export")
-    content = _converted(concat([ontology, missing_declarations(ontology)]), syntax, prefixes)
+    declared = concat([ontology, missing_declarations(ontology)])
+    if syntax == "omn":
+        content = _manchester(declared, prefixes)
+    else:
+        content = _converted(declared, syntax, prefixes)
     lost = _shapes(ontology) - _shapes(_read_back(content, syntax))
     for subject, predicate, value in lost:
         if is_literal(value) and not is_blank(subject):
@@ -52,7 +62,7 @@ def write_axioms(syntax: Any, triples: Triples, prefixes: Mapping[str, str]) -> 
         warn(f"warning: .{syntax} holds one ontology; left out {headers:,} triples of the headers")
     if lost:
         warn(
-            f"warning: .{syntax} holds only axioms; left out {lost.total():,} triples, such as "
+            f"warning: left out {lost.total():,} triples that .{syntax} cannot hold, such as "
             f"{' '.join(min(lost))[:300]}; .ttl keeps them"
         )
     yield content
@@ -91,6 +101,18 @@ def _converted(ontology: Triples, syntax: Any, prefixes: Mapping[str, str]) -> b
         raise InputError(f"{cause}; write .ttl instead") from None
 
 
+def _manchester(ontology: Triples, prefixes: Mapping[str, str]) -> bytes:
+    """Only what the OWL API can read, and so Protégé."""
+    rules = Graph(ontology).subjects(RDF.type, SWRL.Imp)
+    bare_rules = where(where(ontology, "s", *rules), "p", RDF.type, SWRL.body, SWRL.head)
+    content = _converted(concat([without(ontology, "s", *rules), bare_rules]), "omn", prefixes)
+    # What has no frame comes last, in functional syntax.
+    frames = content.partition(b"\n# General axioms")[0]
+    # The OWL API knows not even rdfs:label without a declaration.
+    used = sorted(set(where(ontology, "p", *_ANNOTATIONS)["p"].to_pylist()))
+    return frames + "".join(f"\nAnnotationProperty: {term}\n" for term in used).encode()
+
+
 def _read_back(content: bytes, syntax: str) -> Triples:
     with tempfile.TemporaryDirectory(prefix="faultlore-") as folder:
         file = Path(folder, f"written.{syntax}")
@@ -112,5 +134,7 @@ def _shapes(triples: Triples) -> Counter[tuple[str, str, str]]:
             subject, value = sorted((subject, value))
         return subject, predicate, value
 
-    counts = Counter(map(shape, rows(triples)))
+    # Declaring one of OWL's own terms says nothing.
+    stated = (t for t in rows(triples) if t[1] != RDF.type or not t[0].startswith(BUILT_IN))
+    counts = Counter(map(shape, stated))
     return Counter({each: n if "_:" in each else 1 for each, n in counts.items()})
