@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from python_calamine import CalamineWorkbook
 
 from faultlore import Workspace
 from faultlore.workspace.exporting import TABLES
@@ -103,12 +102,8 @@ def test_text_stays_text(tmp_path):
     ]
     cells = list(openpyxl.load_workbook(tmp_path / "out.xlsx")["orders"].iter_rows(min_row=2))
     assert {tuple(cell.data_type for cell in row) for row in cells} == {("s", "s", "n")}
-    read = (
-        CalamineWorkbook.from_path(tmp_path / "out.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
-    assert [row[0] for row in read[1:]] == TEXTS
+    read = pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=str, na_filter=False)
+    assert list(read["text"]) == TEXTS
 
 
 def test_a_csv_of_someone_elses_is_not_replaced_unasked(example, faultlore):
