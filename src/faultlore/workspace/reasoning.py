@@ -19,6 +19,8 @@ from faultlore.reason.rules import Triple, as_owl
 from faultlore.workspace.knowledge import load_knowledge
 
 if TYPE_CHECKING:
+    import rdflib
+
     from faultlore.workspace.snapshot import Snapshot
 
 __all__ = [
@@ -59,6 +61,12 @@ class Reasoned:
     def inferred(self) -> Triples:
         """The triples that follow and were not asserted."""
         return concat(self.inferred_parts())
+
+    def graph(self) -> "rdflib.Graph":
+        """The asserted and inferred triples."""
+        from faultlore.ontology.python_graphs import to_rdflib
+
+        return to_rdflib(concat([self.given, self.inferred]), self.prefixes)
 
     def write(self, path: Path) -> None:
         """Write the asserted and inferred triples in the syntax of the extension."""

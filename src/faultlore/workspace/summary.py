@@ -137,7 +137,9 @@ def _failures(origin: str, frame: pd.DataFrame, gaps: "pd.Series[float]") -> Fai
 
 def _costliest(frame: pd.DataFrame, column: str) -> list[dict[str, Any]]:
     groups = frame.groupby(frame[column].fillna("not stated").rename("name"))["cost"]
-    table = groups.agg(failures="size", cost="sum").sort_values(["cost", "failures"], ascending=False)
+    table = groups.agg(failures="size", cost="sum").sort_values(
+        ["cost", "failures"], ascending=False
+    )
     if len(rest := table[_ROWS:]):
         table = pd.concat([table[:_ROWS], rest.sum().to_frame(f"{len(rest):,} more").T])
     return [
