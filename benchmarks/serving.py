@@ -25,9 +25,9 @@ from urllib.parse import urlencode
 import pyoxigraph as ox
 
 from benchmarks.timing import FAULTLORE
+from faultlore.cli.demo import build_example
 from faultlore.rdf.triples import concat, to_ntriples
 from faultlore.workspace import Workspace
-from faultlore.workspace.example import build_example
 
 LUBM = Path(os.environ["FAULTLORE_DATA"], "owl/lubm")
 QUERIES = [(LUBM / f"queries/q{number}.rq").read_text() for number in range(1, 15)]

@@ -4,16 +4,16 @@ import shutil
 
 import pytest
 
+from faultlore.cli.demo import build_example
 from faultlore.ontology import read
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import CORE, FMEA, RDF
-from faultlore.workspace.example import build_example
 
 
 @pytest.fixture(scope="module")
 def example(tmp_path_factory):
     folder = tmp_path_factory.mktemp("example")
-    build_example(folder)[0].check()
+    build_example(folder).check()
     return folder
 
 

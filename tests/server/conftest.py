@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from faultlore.workspace.example import build_example
+from faultlore.cli.demo import build_example
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def serve(tmp_path):
 @pytest.fixture(scope="session")
 def example(tmp_path_factory):
     """The example plant, which no test may change."""
-    workspace, _ = build_example(tmp_path_factory.mktemp("example"))
+    workspace = build_example(tmp_path_factory.mktemp("example"))
     assert workspace.query("ASK {}")
     return workspace
 

@@ -14,6 +14,7 @@ from faultlore.cli import (
     extracting,
     fmea_models,
     orders,
+    pipelines,
     predicting,
     querying,
     reasoning,
@@ -69,6 +70,7 @@ for _command in (
     sources.status,
     checking.check,
     checking.correct,
+    checking.report,
     extracting.extract,
     orders.codes,
     orders.orders,
@@ -83,6 +85,7 @@ for _command in (
     querying.query,
     querying.serve,
     querying.export,
+    pipelines.run,
 ):
     app.command()(_command)
 

@@ -1,4 +1,4 @@
-"""audit, check and correct."""
+"""audit, check, correct and report."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -14,7 +14,7 @@ from faultlore.cli.sources import print_receipt
 if TYPE_CHECKING:
     from faultlore.validate.findings import Finding
 
-__all__ = ["audit", "check", "correct"]
+__all__ = ["audit", "check", "correct", "report"]
 
 
 def audit(
@@ -93,6 +93,23 @@ def correct(
     else:
         decisions = f"{counted(classes, 'corrections')} and {counted(accepted, 'acceptances')}"
         say(f"Recorded {decisions} in ontologies/corrections.ttl.")
+
+
+def report(
+    context: typer.Context,
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="By default the workspace's report.html.")
+    ] = None,
+    force: options.Force = False,
+    format_: options.Format = "text",
+) -> None:
+    """Write one page for a manager: costs, worst assets, predictions and top findings."""
+    page = output or options.workspace_root(context) / "report.html"
+    summary = options.open_workspace(context).report(page, force=force)
+    if format_ == "json":
+        print_json({"file": str(page), **vars(summary)})
+    else:
+        say(f"Wrote {page}.")
 
 
 def _finish(

@@ -1,14 +1,24 @@
 """demo."""
 
+import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from faultlore.cli.output import note, say
-from faultlore.cli.sources import print_receipt
+from faultlore.cli.output import say
+from faultlore.cli.pipelines import run_pipeline
+from faultlore.errors import InputError
+from faultlore.files import replacing
+from faultlore.shipped import SHIPPED
 
-__all__ = ["demo"]
+if TYPE_CHECKING:
+    from faultlore.workspace import Workspace
+
+__all__ = ["build_example", "demo"]
+
+_EXAMPLE = SHIPPED / "examples" / "plant"
+_PIPELINE = "plant.toml"
 
 
 def demo(
@@ -19,20 +29,16 @@ def demo(
 ) -> None:
     """Build the example plant as a workspace, and check it."""
     from faultlore.cli.findings import print_findings
-    from faultlore.workspace.example import build_example
 
     folder = folder or context.obj or Path("demo")
-    workspace, receipts = build_example(folder)
-    for receipt in receipts:
-        print_receipt(receipt, note)
-    findings = workspace.check(folder / "report.html")
-    if not (folder / "report.xlsx").exists():  # It may hold corrections by now.
-        workspace.check(folder / "report.xlsx")
-    workspace.export(folder / "plant.ttl")
+    workspace = build_example(folder)
+    workbook = folder / "findings.xlsx"
+    findings = workspace.check(None if workbook.exists() else workbook)  # It may hold corrections.
     print_findings(findings, show_all=False)
     say()
     say("The example's faults are planted. Next:", bold=True)
-    say(f"  open {folder / 'report.html'} in a browser, or {folder / 'report.xlsx'} to correct it")
+    say(f"  open {folder / 'report.html'} or {folder / 'findings.html'} in a browser")
+    say(f"  open {workbook} to correct the findings")
     say(f"  open {folder / 'plant.ttl'} or {folder / 'ontologies' / 'site.ttl'} in Protégé")
     for finding in findings[:1]:
         say(f"  faultlore -w {folder} explain {finding.id}")
@@ -41,3 +47,19 @@ def demo(
     say(f"  faultlore -w {folder} predict")
     say(f"  faultlore -w {folder} serve")
     say("  faultlore audit YOUR-FMEA.xlsx")
+
+
+def build_example(folder: Path | str = "demo") -> "Workspace":
+    """Run the example's pipeline in an empty folder; over an earlier one, edits are kept."""
+    from faultlore.workspace import Workspace
+
+    folder = Path(folder)
+    if any(folder.glob("[!.]*")) and not (folder / _PIPELINE).exists():
+        raise InputError("is not empty; name a new folder for the example", folder)
+    for file in sorted(_EXAMPLE.rglob("*.*"), key=lambda file: file.name != _PIPELINE):
+        if not (copy := folder / file.relative_to(_EXAMPLE)).exists():
+            with replacing(copy) as unfinished:
+                shutil.copyfile(file, unfinished)
+    workspace = Workspace.create(folder)
+    run_pipeline(folder / _PIPELINE, folder)
+    return workspace

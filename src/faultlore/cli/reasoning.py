@@ -189,17 +189,16 @@ def rules(
     format_: options.Format = "text",
 ) -> None:
     """Print the SWRL rules as `a ^ b -> c`, as a .swrl file holds them."""
-    from faultlore.rdf.graph import Graph
     from faultlore.rdf.terms import PREFIXES
-    from faultlore.reason import format_rule, read_rules
     from faultlore.workspace.knowledge import load_knowledge
+    from faultlore.workspace.rule_list import rule_texts
 
     if files:
         loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)
     else:
         loaded = options.open_workspace(context, skip_missing_imports).snapshot().knowledge.loaded
     prefixes = {**loaded.prefixes, **PREFIXES}
-    found = sorted((r.name, format_rule(r, prefixes)) for r in read_rules(Graph(loaded.triples)))
+    found = rule_texts(loaded)
     if format_ == "json":
         print_json({"rules": [{"name": name, "rule": text} for name, text in found]})
         return

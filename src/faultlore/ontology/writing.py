@@ -1,8 +1,9 @@
 """Writes a graph in the syntax that a file's extension names."""
 
+import math
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from faultlore.ontology.rdf_writers import (
 from faultlore.rdf.terms import PREFIXES
 from faultlore.rdf.triples import Triples, concat
 
-__all__ = ["QUAD_SUFFIXES", "SUFFIXES", "check_writable", "write"]
+__all__ = ["QUAD_SUFFIXES", "SUFFIXES", "check_writable", "write", "write_in_pieces"]
 
 _WRITERS: dict[str, Callable[[Triples, Mapping[str, str]], Pieces]] = {
     ".ttl": write_turtle,
@@ -38,6 +39,8 @@ _WRITERS: dict[str, Callable[[Triples, Mapping[str, str]], Pieces]] = {
 _QUAD_WRITERS = {".nq": write_nquads, ".trig": write_trig}
 QUAD_SUFFIXES = tuple(_QUAD_WRITERS)
 SUFFIXES = (*_WRITERS, *QUAD_SUFFIXES)
+_JOINABLE = (".nt", ".nq", ".ttl", ".trig", ".n3")
+_ROWS_A_PIECE = 300_000
 # Each syntax allows more; these are allowed by all.
 _PREFIX_NAME = re.compile(r"(?!xml)([A-Za-z][A-Za-z0-9_-]*)?")
 _PREFIX_IRI = re.compile(r'[A-Za-z][\w+.-]*:[^\s<>"{}|^`\\]+')
@@ -61,20 +64,45 @@ def write(
     prefixes: Mapping[str, str] | None = None,
 ) -> None:
     """Write the whole file, or leave what was there. A syntax of triples merges named graphs."""
-    path = Path(path)
+    _write([graph if isinstance(graph, Mapping) else {"": graph}], Path(path), prefixes)
+
+
+def write_in_pieces(
+    graphs: Mapping[str, Iterable[Triples]], path: Path | str, prefixes: Mapping[str, str]
+) -> None:
+    """As `write`, holding only a piece at a time, where documents of the syntax can be joined."""
+    most = _ROWS_A_PIECE if Path(path).suffix.lower() in _JOINABLE else math.inf
+
+    def pieces() -> Iterator[dict[str, Triples]]:
+        piece: dict[str, Triples] = {}
+        for name, parts in graphs.items():
+            for part in parts:
+                piece[name] = concat([piece[name], part]) if name in piece else part
+                if sum(map(len, piece.values())) >= most:
+                    yield piece
+                    piece = {}
+        yield piece
+
+    _write(pieces(), Path(path), prefixes)
+
+
+def _write(
+    pieces: Iterable[Mapping[str, Triples]], path: Path, prefixes: Mapping[str, str] | None
+) -> None:
     check_writable(path)
     usable = {
         name: iri
         for name, iri in (PREFIXES if prefixes is None else prefixes).items()
         if _PREFIX_NAME.fullmatch(name) and _PREFIX_IRI.fullmatch(iri)
     }
-    graphs, suffix = graph if isinstance(graph, Mapping) else {"": graph}, path.suffix.lower()
+    suffix = path.suffix.lower()
     try:
         with replacing(path) as unfinished, unfinished.open("wb") as file:
-            if suffix in _QUAD_WRITERS:
-                file.writelines(_QUAD_WRITERS[suffix](graphs, usable))
-            else:
-                file.writelines(_WRITERS[suffix](concat(graphs.values()), usable))
+            for graphs in pieces:
+                if suffix in _QUAD_WRITERS:
+                    file.writelines(_QUAD_WRITERS[suffix](graphs, usable))
+                else:
+                    file.writelines(_WRITERS[suffix](concat(graphs.values()), usable))
     except InputError as error:
         raise InputError(error.cause, path) from None
     except OSError as error:

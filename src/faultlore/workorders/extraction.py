@@ -77,7 +77,9 @@ class Extractor:
 
     def __call__(self, texts: Sequence[str]) -> Iterator[Extracted]:
         """One result for each text, in order; a long run shows its progress."""
-        with tqdm(total=len(texts), desc="Reading", unit=" texts", delay=2, leave=False) as bar:
+        with tqdm(
+            total=len(texts), desc="Reading", unit=" texts", delay=2, leave=False, disable=None
+        ) as bar:
             for start in range(0, len(texts), _AT_ONCE):
                 some = texts[start : start + _AT_ONCE]
                 yield from self._read(some)

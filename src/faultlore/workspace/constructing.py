@@ -7,7 +7,6 @@ import pyoxigraph as ox
 
 from faultlore.rdf.terms import RDF
 from faultlore.rdf.triples import Triples, concat, from_rows, rows, to_ntriples, where
-from faultlore.workspace.exports import derived
 from faultlore.workspace.snapshot import Snapshot
 
 __all__ = ["as_stated"]
@@ -16,7 +15,7 @@ __all__ = ["as_stated"]
 def as_stated(answer: ox.QueryTriples, snapshot: Snapshot) -> Triples:
     """The index makes literals canonical; a triple that the graph has gets its spelling back."""
     found = [(str(t.subject), str(t.predicate), str(t.object)) for t in answer]
-    stated = concat([snapshot.asserted, derived(snapshot)])
+    stated = concat([snapshot.asserted, snapshot.derived])
     own = where(where(stated, "p", *{p for _, p, _ in found}), "s", *{s for s, _, _ in found})
     typed = own.filter(pc.and_(pc.starts_with(own["o"], '"'), pc.ends_with(own["o"], ">")))
     canonical = _canonical(pc.unique(typed["o"]).to_pylist())

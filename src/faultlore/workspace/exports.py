@@ -10,14 +10,13 @@ from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import BASE, RDF, SWRL, is_blank
 from faultlore.rdf.triples import Triples, concat, rows, where, without
 from faultlore.store.index import ASSERTED, INFERRED
-from faultlore.validate.graphs import finding_triples, shacl_report
+from faultlore.validate.graphs import shacl_report
 from faultlore.workspace.audits import audit_of
 from faultlore.workspace.snapshot import Snapshot
 
 __all__ = [
     "ONTOLOGY",
     "check_report_name",
-    "derived",
     "named_graphs",
     "one_ontology",
     "write_report",
@@ -48,7 +47,7 @@ def write_report(snapshot: Snapshot, path: Path) -> None:
 def named_graphs(snapshot: Snapshot, *, inferred: bool = True) -> dict[str, Triples]:
     """The graphs of the SPARQL index, with their literals as they were stated."""
     asserted = {ASSERTED: distinct(snapshot.asserted)}
-    return asserted | {INFERRED: distinct(derived(snapshot))} if inferred else asserted
+    return asserted | {INFERRED: distinct(snapshot.derived)} if inferred else asserted
 
 
 def one_ontology(snapshot: Snapshot, *, inferred: bool, rules: bool) -> Triples:
@@ -56,16 +55,11 @@ def one_ontology(snapshot: Snapshot, *, inferred: bool, rules: bool) -> Triples:
     documents = snapshot.knowledge.loaded.documents
     parts = [d.triples if rules else _without_rules(d) for d in documents] + [snapshot.data]
     if inferred:
-        found = derived(snapshot)
+        found = snapshot.derived
         # Protégé reads a class expression that is used twice as a broken axiom.
         unnamed = pc.or_(pc.starts_with(found["s"], "_:"), pc.starts_with(found["o"], "_:"))
         parts.append(found.filter(pc.invert(unnamed)))
     return as_one_ontology(concat(parts), ONTOLOGY)
-
-
-def derived(snapshot: Snapshot) -> Triples:
-    """What was inferred, the verdicts and the findings."""
-    return concat([snapshot.inferred, snapshot.concluded, finding_triples(snapshot.findings)])
 
 
 def _without_rules(document: Document) -> Triples:

@@ -31,7 +31,9 @@ def _schema(names: str, **types: pa.DataType) -> pa.Schema:
 
 
 _FINDINGS = _schema(
-    "id check level message source sheet row columns confidence title fix proposals accepted focus",
+    "id check level message source sheet row columns confidence title fix proposals accepted"
+    " focus weight",
+    weight=pa.float64(),
     row=pa.int64(),
     columns=_TEXTS,
     confidence=pa.float64(),
@@ -47,9 +49,11 @@ _CODES = _schema(
 )
 _MASSES = [f"criticality_{level}" for level in LEVELS]
 _PREDICTIONS = _schema(
-    f"id asset failure rule issued earliest latest criticality {' '.join(_MASSES)} accuracy",
+    f"id asset failure rule issued earliest latest criticality {' '.join(_MASSES)} accuracy"
+    " effects severity fixes procedures",
+    **dict.fromkeys(("effects", "fixes", "procedures"), _TEXTS),
     **dict.fromkeys(("issued", "earliest", "latest"), _UTC),
-    **dict.fromkeys((*_MASSES, "accuracy"), pa.float64()),
+    **dict.fromkeys((*_MASSES, "accuracy", "severity"), pa.float64()),
 )
 _ORDER_TYPES = {
     "row": pa.int64(),

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeGuard
 
 from faultlore.compute.graphs import StoredGraph, read_batches
 from faultlore.compute.settings import Compute
-from faultlore.ontology import write
+from faultlore.ontology.writing import write_in_pieces
 from faultlore.rdf.expressions import describing, worded
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, is_literal, local_name, parse_literal
 from faultlore.rdf.triples import Triples, concat, without
 from faultlore.reason import Closure, describe_rule, reason
 from faultlore.reason.rules import Triple, as_owl
+from faultlore.store.index import ASSERTED, INFERRED
 from faultlore.workspace.knowledge import load_knowledge
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Reasoned:
         """Write the asserted and inferred triples in the syntax of the extension."""
         # The imported triples are all there, so a reader need not look for their files.
         given = (without(part, "p", OWL.imports) for part in self.given_parts())
-        write(concat(chain(given, self.inferred_parts())), path, self.prefixes)
+        write_in_pieces({ASSERTED: given, INFERRED: self.inferred_parts()}, path, self.prefixes)
 
 
 def reason_files(

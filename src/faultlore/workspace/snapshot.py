@@ -83,6 +83,11 @@ class Snapshot:
         stored = self._stage("validate").notes()["findings"]
         return [Finding.from_json(finding) for finding in stored]
 
+    @property
+    def derived(self) -> Triples:
+        """What was inferred, the verdicts and the findings."""
+        return concat([self.inferred, self.concluded, finding_triples(self.findings)])
+
     @cached_property
     def graph(self) -> Graph:
         """Look-ups in all that is asserted, inferred or concluded."""
@@ -212,5 +217,4 @@ class Snapshot:
         artifact.save(validation.conclusions, findings=[vars(finding) for finding in findings])
 
     def _index(self, artifact: Artifact) -> None:
-        derived = concat([self.inferred, self.concluded, finding_triples(self.findings)])
-        build_index(artifact.folder / "oxigraph", distinct(self.asserted), derived)
+        build_index(artifact.folder / "oxigraph", distinct(self.asserted), self.derived)

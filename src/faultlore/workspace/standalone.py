@@ -17,16 +17,9 @@ from faultlore.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from faultlore.fmea.audit import Audit
 
-__all__ = ["audit", "demo", "evaluate", "extract", "rules", "train"]
+__all__ = ["audit", "evaluate", "extract", "rules", "train"]
 
 _T = TypeVar("_T")
-
-
-def demo(folder: Path | str = "demo") -> Workspace:
-    """Build the example plant."""
-    from faultlore.workspace.example import build_example
-
-    return build_example(Path(folder))[0]
 
 
 def audit(

@@ -69,7 +69,7 @@ def summarise(snapshot: Snapshot) -> Summary:
             predicted.predictions if predicted else [],
             key=lambda one: (-(one.severity or 0), -one.criticality["high"], one.latest),
         ),
-        predicted and predicted.as_of,
+        predicted.as_of if predicted else None,
         top[:_FINDINGS],
         {level: levels[level] for level in LEVELS},
         [
@@ -137,9 +137,8 @@ def _failures(origin: str, frame: pd.DataFrame, gaps: "pd.Series[float]") -> Fai
 
 def _costliest(frame: pd.DataFrame, column: str) -> list[dict[str, Any]]:
     groups = frame.groupby(frame[column].fillna("not stated").rename("name"))["cost"]
-    table = groups.agg(failures="size", cost="sum").sort_values(
-        ["cost", "failures"], ascending=False
-    )
+    table = pd.DataFrame({"failures": groups.size(), "cost": groups.sum()})
+    table = table.sort_values(["cost", "failures"], ascending=False)
     if len(rest := table[_ROWS:]):
         table = pd.concat([table[:_ROWS], rest.sum().to_frame(f"{len(rest):,} more").T])
     return [

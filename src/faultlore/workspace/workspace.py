@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from faultlore.workspace.explanation import Step
     from faultlore.workspace.predicting import Predictions
     from faultlore.workspace.reasoning import Engine, Reasoned
+    from faultlore.workspace.summary import Summary
 
 __all__ = ["Workspace"]
 
@@ -138,6 +139,18 @@ class Workspace:
 
         snapshot = self._reported(report, force)
         return audit_of(snapshot, [_named(snapshot.sources, name).name for name in names])
+
+    def report(self, page: Path | str | None = None, *, force: bool = False) -> "Summary":
+        """Costs, worst assets, open predictions and top findings; `page` is an .html file."""
+        from faultlore.report.charts import write_charts
+        from faultlore.workspace.summary import summarise
+
+        snapshot = self.snapshot()
+        with writing(snapshot, page, force=force, suffix=".html"):
+            summary = summarise(snapshot)
+            if page:
+                write_charts("summary.html", Path(page), summary=summary)
+        return summary
 
     def correct(self, workbook: Path | str) -> tuple[int, int]:
         """Record a workbook's decisions; returns how many corrections and acceptances."""

@@ -43,10 +43,7 @@ def grouped(
     reports: Iterable[tuple[Report, tuple[Sheet, ...]]], words: Words, settings: CrossSettings
 ) -> list[Group]:
     """Reports that say neither what failed nor how belong to none."""
-    parted = [
-        (report, sheets, tuple(filter(None, map(words.name, report.parts))))
-        for report, sheets in reports
-    ]
+    parted = [(report, sheets, words.path(report.parts)) for report, sheets in reports]
     usual = _usual_wholes(Counter(parts for _, _, parts in parted))
     by_code = {mode.term: mode.family for mode in settings.terms.settings.modes}
     observed = {r: words.observation(r.words, _flat(parts)) for r, _, parts in parted if not r.code}

@@ -108,11 +108,14 @@ def rate_triples(
 
 def _only(modes: list[Mode], family: str | None, said: set[str], words: Words) -> Mode | None:
     """The one mode that a failure of this item must be."""
+    if family == words.unstated:
+        return modes[0] if len(modes) == 1 else None
     fits = {
         mode: (len(said & mode.terms), family in mode.families)
         for mode in modes
-        if family != words.unstated
-        and (family in mode.families or not said.isdisjoint(mode.terms - mode.item_terms))
+        if not mode.families
+        or any(family in (own, *words.like_families.get(own, ())) for own in mode.families)
+        or not said.isdisjoint(mode.terms - mode.item_terms)
     }
     best = [mode for mode in fits if fits[mode] == max(fits.values())]
     return best[0] if len(best) == 1 else None

@@ -35,6 +35,7 @@ class CrossSettings:
     vague_words: tuple[str, ...]
     conduit_words: tuple[str, ...]
     task_words: tuple[str, ...]
+    like_families: dict[str, list[str]]
     bands: tuple[Band, ...]
     repeat_days: int
     chronicles: dict[str, list[str]]
@@ -55,6 +56,7 @@ class CrossSettings:
             tuple(graph.all_texts(CROSS.vagueWord)),
             tuple(graph.all_texts(CROSS.conduitWord)),
             (*graph.all_texts(PROC.phaseWord), *graph.all_texts(CROSS.taskWord)),
+            {term: list(like) for term, like in graph.by_subject(CROSS.accountsFor).items()},
             _table(graph, list(own)),
             repeat_days(graph),
             {kind: list(graph.subjects(MFPO.predicts, kind)) for kind in kinds},

@@ -1,7 +1,7 @@
 """Brings the wording of different sources to the same terms, and to families of failure."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
@@ -29,6 +29,7 @@ class Words:
         self._coding = Coding(orders, folder)
         self._families = {mode.code: mode.family for mode in orders.modes}
         self.unstated = self._families[NO_MODE]
+        self.like_families = settings.like_families
         self._read = cache(self._spelt)
         self._compounds = set(map(stem, self._terms.things))
         self.fluids = self._each(orders.words.fluids)
@@ -45,6 +46,11 @@ class Words:
         while terms and terms[-1] in self._vague:
             terms.pop()
         return tuple(terms)
+
+    def path(self, parts: Sequence[str]) -> tuple[Name, ...]:
+        """A component's names from whole to part; one name, if a synonym spans them."""
+        names, whole = tuple(filter(None, map(self.name, parts))), self.name(" ".join(parts))
+        return (whole,) if set(whole).difference(*names) else names
 
     def choices(self, text: str) -> list[str]:
         """The several things that a cell lists."""
