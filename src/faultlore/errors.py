@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-__all__ = ["InputError"]
+__all__ = ["InputError", "described"]
 
 
 class InputError(Exception):
@@ -17,3 +17,10 @@ class InputError(Exception):
     def __str__(self) -> str:
         where = ", ".join(str(part) for part in (self.file, self.place) if part)
         return f"{where}: {self.cause}" if where else self.cause
+
+
+def described(error: BaseException) -> str:
+    """An error as users read it: the file, then the cause."""
+    if isinstance(error, OSError) and error.strerror:
+        error = InputError(error.strerror, error.filename)
+    return str(error)

@@ -1,9 +1,12 @@
 """The list of commands, and how their errors end the process."""
 
 import gc
+import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,7 +24,9 @@ from faultlore.cli import (
     text_models,
 )
 from faultlore.cli.output import note, say
-from faultlore.errors import InputError
+from faultlore.errors import InputError, described
+from faultlore.files import lack_of_room
+from faultlore.store.locking import retried
 
 __all__ = ["app", "main", "run"]
 
@@ -108,14 +113,36 @@ _evaluate.command("diagnosis")(answering.evaluate_diagnosis)
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command; bad input ends it with one message and status 2."""
+    command = partial(app, arguments, prog_name="faultlore")
     try:
-        app(arguments, prog_name="faultlore")
-    except InputError as error:
-        note(f"error: {error}")
+        try:
+            # Standard input cannot be read twice.
+            command() if "-" in (arguments or sys.argv) else retried(command)
+        finally:
+            _flush_results()
+    except Exception as error:
+        if not (isinstance(error, InputError | OSError) or lack_of_room(error)):
+            raise
+        # Half-written workbooks fail once more as they are collected.
+        sys.unraisablehook = partial(_unless_for_room, sys.unraisablehook)
+        advice = "; make room, and run the command again" if lack_of_room(error) else ""
+        note(f"error: {described(error)}{advice}")
         sys.exit(2)
+
+
+def _unless_for_room(report: Callable[[Any], object], unraisable: Any) -> None:
+    if not lack_of_room(unraisable.exc_value):
+        report(unraisable)
+
+
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
     except OSError as error:
-        note(f"error: {InputError(error.strerror or str(error), error.filename)}")
-        sys.exit(2)
+        # Otherwise the interpreter would try again as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise OSError(error.errno, error.strerror, "standard output") from error
 
 
 def run() -> None:

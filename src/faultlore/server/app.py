@@ -13,10 +13,12 @@ from fastapi.responses import JSONResponse, PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from faultlore.errors import InputError
+from faultlore.errors import InputError, described
+from faultlore.files import lack_of_room
 from faultlore.server import api, sparql
 from faultlore.server.guard import LOOPBACK, Guard
 from faultlore.server.live import Live, Served
+from faultlore.store.locking import Outdated
 from faultlore.store.workers import Limits, OverLimit, Unacceptable, Workers
 from faultlore.workspace import Workspace
 from faultlore.workspace.inbox import NameTaken
@@ -24,7 +26,14 @@ from faultlore.workspace.inbox import NameTaken
 __all__ = ["create_app", "run_server"]
 
 _SHORTEST_TOKEN = 16
-_STATUSES = {NameTaken: 409, InputError: 400, Unacceptable: 406, OverLimit: 503, OSError: 507}
+_STATUSES = {
+    NameTaken: 409,
+    Outdated: 503,
+    InputError: 400,
+    Unacceptable: 406,
+    OverLimit: 503,
+    OSError: 507,
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,7 @@ def create_app(workspace: Workspace, limits: Limits, token: str | None = None) -
     app.include_router(sparql.router)
     app.include_router(api.router)
 
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     def health(live: Served, index: bool = True) -> Health:
         """Bring the graph, and by default its index, up to date; say whether that worked."""
@@ -100,7 +110,9 @@ def _refusal(request: Request, error: Exception) -> Response:
         status, cause = 422, "; ".join(faults)
     else:
         status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        cause = str(error)
+        status, cause = 507 if lack_of_room(error) else status, described(error)
+    if isinstance(error, Outdated):
+        request.app.state.live.forget()
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": cause}, status, headers)
     return PlainTextResponse(cause, status, headers)

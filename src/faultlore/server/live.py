@@ -7,7 +7,8 @@ from uuid import uuid4
 
 from fastapi import Depends, Request
 
-from faultlore.errors import InputError
+from faultlore.errors import InputError, described
+from faultlore.store.locking import Outdated, retried
 from faultlore.workspace import Workspace
 from faultlore.workspace.snapshot import Snapshot
 
@@ -15,7 +16,10 @@ __all__ = ["Indexed", "Live", "Reasoned", "Served"]
 
 _Need = Literal["inferred", "index"]
 # Loaded at once, since later changes delete a snapshot's files while it still answers.
-_PARTS = {"inferred": ("inferred", "data", "logs", "source_notes"), "index": ("index",)}
+_PARTS = {
+    "inferred": ("inferred", "data", "logs", "source_notes"),
+    "index": ("index", "findings", "concluded"),
+}
 
 
 class Live:
@@ -29,9 +33,9 @@ class Live:
         self._version = uuid4().hex
         self._newest: Snapshot | None = None
         self.problem: str | None = None
-        first = self._open()
-        _ = first.index
-        self._good: dict[_Need, Snapshot] = {"inferred": first, "index": first}
+        self._is_files_fault = False
+        self._good: dict[_Need, Snapshot] = {}
+        retried(lambda: self._build("index"))
 
     def version(self) -> str:
         """A name for the state of the files, which builds nothing."""
@@ -45,15 +49,30 @@ class Live:
         """The newest snapshot that can be built as far as is needed."""
         with self.lock:
             self.version()
-            if not self.problem:
+            # A full disk mends with no edit, so it is tried again.
+            if not (self.problem and self._is_files_fault):
                 try:
-                    snapshot = self._newest or self._reopen()
-                    for part in _PARTS[need]:
-                        getattr(snapshot, part)
-                    self._good |= {"inferred": snapshot, need: snapshot}
+                    retried(lambda: self._build(need))
+                    self.problem = None
                 except (InputError, OSError) as error:
-                    self.problem = str(error)
+                    self.problem = described(error)
+                    self._is_files_fault = not isinstance(error, OSError | Outdated)
             return self._good[need]
+
+    def forget(self) -> None:
+        """Take a new snapshot next time, since this one has lost a file."""
+        with self.lock:
+            self._newest = None
+
+    def _build(self, need: _Need) -> None:
+        try:
+            snapshot = self._newest or (self._reopen() if self._good else self._open())
+            for part in _PARTS[need]:
+                getattr(snapshot, part)
+        except Outdated:
+            self.forget()
+            raise
+        self._good |= {"inferred": snapshot, need: snapshot}
 
     def _reopen(self) -> Snapshot:
         """An editor empties a file before it writes it, and an empty file is valid."""

@@ -8,9 +8,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from faultlore.errors import InputError
-from faultlore.server.live import Served
+from faultlore.server.live import Live, Served
 from faultlore.store.index import ASSERTED, GRAPH_TYPES, INFERRED, TABLE_TYPES
-from faultlore.store.workers import Job, Unacceptable
+from faultlore.store.locking import Outdated
+from faultlore.store.workers import Job, Unacceptable, Workers
 
 __all__ = ["router"]
 
@@ -37,12 +38,13 @@ _DESCRIPTION = f"""
 """
 
 
+@router.head("/sparql", include_in_schema=False)
 @router.get("/sparql", operation_id="sparql_get", response_class=Response)
 @router.post("/sparql", operation_id="sparql_post", response_class=Response)
 async def sparql(request: Request, live: Served) -> Response:
     """Answer a query; a GET with no parameters gives the service description."""
     accept = request.headers.get("accept") or "*/*"
-    if request.method == "GET" and not request.scope["query_string"]:
+    if request.method != "POST" and not request.scope["query_string"]:
         return _description(request, accept)
     fields = await _fields(request)
     if "update" in fields:
@@ -55,16 +57,22 @@ async def sparql(request: Request, live: Served) -> Response:
         fields.get("named-graph-uri", []),
         _ranked(accept, [*TABLE_TYPES.values(), *GRAPH_TYPES.values()]),
     )
-    media_type, content = await run_in_threadpool(
-        lambda: request.app.state.workers.answer(live.current().index, job)
-    )
+    media_type, content = await run_in_threadpool(_answer, request.app.state.workers, live, job)
     return Response(content, media_type=media_type, headers=_VARY)
+
+
+def _answer(workers: Workers, live: Live, job: Job) -> tuple[str, bytes]:
+    try:
+        return workers.answer(live.current().index, job)
+    except Outdated:
+        live.forget()
+        return workers.answer(live.current().index, job)
 
 
 async def _fields(request: Request) -> dict[str, list[str]]:
     try:
         fields = parse_qs(request.scope["query_string"].decode(), errors="strict")
-        if request.method == "GET":
+        if request.method != "POST":
             return fields
         kind = request.headers.get("content-type", "").partition(";")[0].strip().lower()
         if kind not in (_FORM, _DIRECT):

@@ -9,6 +9,7 @@ import pyoxigraph as ox
 from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
+from faultlore.store.stages import Artifact
 from faultlore.store.vetting import own_dataset, refusal, refuse_service
 
 __all__ = [
@@ -58,7 +59,8 @@ class Index:
     """Answers queries; the default graph is the union of the asserted and the inferred one."""
 
     def __init__(self, folder: Path, prefixes: dict[str, str]) -> None:
-        self._store = ox.Store.read_only(str(folder))
+        with Artifact(folder.parent).reading():
+            self._store = ox.Store.read_only(str(folder))
         self.folder = folder
         self.prefixes = prefixes | PREFIXES
 

@@ -2,9 +2,8 @@
 
 import json
 import os
-import shutil
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,16 +11,18 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import BaseFileLock
 
 import faultlore
+from faultlore.files import delete, drafting, naming, sync
 from faultlore.rdf.identity import digest
 from faultlore.rdf.triples import Triples
+from faultlore.store.locking import Outdated, WriteLock
 
 __all__ = ["Artifact", "Stages"]
 
 # The one before the current result stays for readers that opened it, and makes an undo free.
 _RESULTS_KEPT = 2
+_SIZES = "sizes.json"
 
 
 @dataclass(frozen=True)
@@ -46,25 +47,40 @@ class Artifact:
 
     def save_table(self, name: str, table: pa.Table) -> None:
         """Keep a table beside the graph."""
-        pq.write_table(table, self.folder / f"{name}.parquet", write_statistics=False)
+        file = self.folder / f"{name}.parquet"
+        pq.write_table(table, file, write_statistics=False, write_page_checksum=True)
 
     def table(self, name: str) -> pa.Table:
         """A table that was kept."""
-        return pq.ParquetFile(self.folder / f"{name}.parquet").read()
+        with self.reading():
+            file = self.folder / f"{name}.parquet"
+            return pq.ParquetFile(file, page_checksum_verification=True).read()
 
     def count(self) -> int:
         """The size of that graph."""
-        return int(pq.read_metadata(self.folder / "triples.parquet").num_rows)
+        with self.reading():
+            return int(pq.read_metadata(self.folder / "triples.parquet").num_rows)
 
     def notes(self) -> Any:
         """The notes that were saved."""
-        return json.loads((self.folder / "notes.json").read_text())
+        with self.reading():
+            return json.loads((self.folder / "notes.json").read_text())
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A result that cannot be read is given up, so that its stage runs again."""
+        try:
+            yield
+        except (OSError, ValueError, RuntimeError) as error:
+            delete(self.folder / _SIZES)
+            cause = f"this derived result cannot be read ({str(error).strip()})"
+            raise Outdated(f"{cause}; try again, and it is rebuilt", self.folder) from error
 
 
 class Stages:
     """Runs a stage only when no result is stored for its inputs."""
 
-    def __init__(self, folder: Path, lock: BaseFileLock) -> None:
+    def __init__(self, folder: Path, lock: WriteLock) -> None:
         self._folder = folder
         self._lock = lock
         self.ran: list[str] = []
@@ -72,43 +88,51 @@ class Stages:
     def find(self, stage: str, inputs: object) -> Artifact | None:
         """The stored result for these inputs, which must have a stable repr."""
         folder = self._place(stage, inputs)
-        return Artifact(folder) if folder.is_dir() else None
+        return Artifact(folder) if _is_whole(folder) else None
 
     def run(self, stage: str, inputs: object, build: Callable[[Artifact], None]) -> Artifact:
         """The result for these inputs; it appears whole or not at all."""
         folder = self._place(stage, inputs)
-        if not folder.is_dir():
-            with self._lock:
-                if not folder.is_dir():
+        if not _is_whole(folder):
+            with self._lock, naming(folder):
+                if not _is_whole(folder):
                     self._build(folder, build)
                     self.ran.append(stage)
-        os.utime(folder)
+        with suppress(OSError):  # a workspace that is only read
+            os.utime(folder)
         return Artifact(folder)
 
     def forget(self, stage: str) -> None:
         """Delete a stage's results."""
         with self._lock:
-            shutil.rmtree(self._folder / stage, ignore_errors=True)
+            delete(self._folder / stage)
 
     def _place(self, stage: str, inputs: object) -> Path:
         return self._folder / stage / digest(_code(), inputs)
 
     def _build(self, folder: Path, build: Callable[[Artifact], None]) -> None:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        for unfinished in folder.parent.glob(".*"):
-            shutil.rmtree(unfinished)
-        older = sorted(folder.parent.iterdir(), key=lambda result: -result.stat().st_mtime_ns)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-            draft = Path(scratch, "draft")
+        delete(folder)
+        with drafting(folder.parent) as draft:
+            older = sorted(folder.parent.glob("[!.]*"), key=lambda each: -each.stat().st_mtime_ns)
             draft.mkdir()
             build(Artifact(draft))
-            for file in draft.rglob("*.*"):
-                with file.open("r+b") as written:
-                    os.fsync(written.fileno())
+            files = [file for file in draft.rglob("*") if file.is_file()]
+            for file in files:
+                sync(file)
+            sizes = {file.relative_to(draft).as_posix(): file.stat().st_size for file in files}
+            (draft / _SIZES).write_text(json.dumps(sizes))
             draft.rename(folder)
-            # Moved first, so that a kill during the deletion leaves no half of a result.
-            for result in older[_RESULTS_KEPT - 1 :]:
-                result.rename(Path(scratch, result.name))
+        for result in older[_RESULTS_KEPT - 1 :]:
+            delete(result)
+
+
+def _is_whole(folder: Path) -> bool:
+    """A power cut, an interrupted deletion or a careless copy leaves files short or missing."""
+    try:
+        sizes = json.loads((folder / _SIZES).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
 
 
 @cache

@@ -92,7 +92,9 @@ class _Worker:
     def run(self, index: Index, job: Job) -> tuple[str, bytes] | Exception:
         try:
             self._pipe.send((index.folder, index.prefixes, job))
-            self._pipe.recv()  # starting up does not count against the query
+            # Starting up does not count against the query.
+            if isinstance(unopened := self._pipe.recv(), InputError):
+                return unopened
             if self._pipe.poll(self._seconds):
                 reply: tuple[str, bytes] | Exception = self._pipe.recv()
                 return reply
@@ -126,8 +128,11 @@ def _work(pipe: "Connection[Any, Any]", limits: Limits) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             folder, prefixes, job = pipe.recv()
-            if folder not in opened:
-                opened = {folder: Index(folder, prefixes)}
+            try:
+                opened = {folder: opened.get(folder) or Index(folder, prefixes)}
+            except InputError as error:
+                pipe.send(error)
+                continue
             pipe.send(None)
             # If the server is killed, nothing else would end a runaway query.
             faulthandler.dump_traceback_later(limits.seconds + _GRACE, exit=True)

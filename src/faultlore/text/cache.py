@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from faultlore.errors import InputError
 from faultlore.text.bert import Vectors
 
 __all__ = ["cached"]
 
 _TABLE = "CREATE TABLE IF NOT EXISTS vectors (model, text, vector, PRIMARY KEY (model, text))"
 _TEXTS_IN_A_QUERY = 500
+_READ_ONLY = ("SQLITE_READONLY", "SQLITE_CANTOPEN")
 
 
 def cached(
@@ -32,17 +32,30 @@ def cached(
         folder.mkdir(parents=True, exist_ok=True)
         file = folder / "vectors.sqlite"
         try:
-            with closing(sqlite3.connect(file, timeout=60)) as database, database:
-                database.execute(_TABLE)
-                known = _stored(database, model, distinct)
-                new = _computed([text for text in distinct if text not in known], compute)
-                rows = [(model, text, vector) for text, vector in new.items()]
-                database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
-        except sqlite3.DatabaseError as error:
-            raise InputError(f"{error}; this file is only a cache, so delete it", file) from error
-        known |= new
+            known = _kept(file, model, distinct, compute)
+        except sqlite3.DatabaseError:  # damaged
+            file.unlink(missing_ok=True)
+            known = _kept(file, model, distinct, compute)
     joined = np.frombuffer(b"".join(known[text] for text in texts), np.float32)
     return joined.reshape(len(texts), -1).copy()
+
+
+def _kept(
+    file: Path, model: str, texts: list[str], compute: Callable[[Sequence[str]], Vectors]
+) -> dict[str, bytes]:
+    try:
+        with closing(sqlite3.connect(file, timeout=60)) as database, database:
+            database.execute(_TABLE)
+            known = _stored(database, model, texts)
+            new = _computed([text for text in texts if text not in known], compute)
+            rows = [(model, text, vector) for text, vector in new.items()]
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)", rows)
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith(_READ_ONLY):
+            return _computed(texts, compute)
+        cause = f"cannot be written ({error}); see that its disk has room"
+        raise OSError(None, cause, str(file)) from error
+    return known | new
 
 
 def _computed(texts: list[str], compute: Callable[[Sequence[str]], Vectors]) -> dict[str, bytes]:

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from faultlore.errors import InputError
+from faultlore.files import write_file
 from faultlore.text.encoder import Encoder, Vectors, unit_length
 
 __all__ = ["Coded", "Coder", "train_coder"]
@@ -35,8 +36,10 @@ def train_coder(labelled: Sequence[tuple[str, str]], encoder: str, folder: Path)
     vectors = Encoder(encoder).encode(texts).astype(np.float16)
     folder.mkdir(parents=True, exist_ok=True)
     spellings = np.packbits(_spellings(texts) > 0, axis=1)
-    (folder / _WEIGHTS).write_bytes(save({"vectors": vectors, "spellings": spellings}))
-    (folder / _SETTINGS).write_text(json.dumps({"encoder": encoder, "codes": codes}) + "\n")
+    write_file(folder / _WEIGHTS, save({"vectors": vectors, "spellings": spellings}))
+    write_file(
+        folder / _SETTINGS, json.dumps({"encoder": encoder, "codes": codes}).encode() + b"\n"
+    )
 
 
 class Coder:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from faultlore.errors import InputError
+from faultlore.files import delete, naming
 from faultlore.store.manifest import Source
 from faultlore.workspace.layout import Config
 from faultlore.workspace.sources import Receipt, Sources
@@ -65,13 +66,14 @@ class Inbox:
             sources[sources.index(earlier)] = dataclasses.replace(earlier, origin=str(file))
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
-            file.write_bytes(content)
+            with naming(file):
+                file.write_bytes(content)
             return self.reader.add(sources, kind, file, options, self.config)
         except InputError as error:
             named = name if error.file == file else error.file
             raise InputError(error.cause, named, error.place) from error
         finally:
-            file.unlink(missing_ok=True)
+            delete(self.reader.cache / "inbox")  # with whatever a killed server left there
 
 
 def _named(sources: Sequence[Source], name: str) -> Source | None:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from faultlore.errors import InputError
-from faultlore.files import replacing
+from faultlore.files import write_file
 from faultlore.shipped import SHIPPED
+from faultlore.store.locking import STORE
+from faultlore.store.manifest import Manifest
 from faultlore.validate.engines import DEFAULT_VALIDATOR
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 from faultlore.workspace.library import QUERIES
@@ -16,7 +18,6 @@ from faultlore.workspace.library import QUERIES
 __all__ = ["CONFIG", "STORE", "Config", "Refreshed", "lay_out", "read_config"]
 
 CONFIG = "faultlore.toml"
-STORE = ".faultlore"
 
 _CONFIG_TEXT = """\
 # The concept scheme for FMEAs that are added without --scheme.
@@ -28,7 +29,20 @@ scheme = "general"
 # Go on when an ontology imports one that is in no local file.
 # skip_missing_imports = true
 """
-_IGNORED = "# All that is left out here is rebuilt from the sources.\n/cache/\n/stages/\n/lock\n"
+_GIT_FILES = {
+    ".gitignore": """\
+# Kept, even where the repository ignores such files.
+!/*.json
+!/sources/
+!/sources/**
+# All that is left out here is rebuilt from the sources.
+/cache/
+/stages/
+/lock
+.faultlore-*
+""",
+    ".gitattributes": "# The copies keep their line ends.\n/sources/** -text\n",
+}
 
 
 @dataclass(frozen=True)
@@ -71,8 +85,16 @@ def read_config(root: Path) -> Config:
 
 def lay_out(root: Path) -> Refreshed:
     """Make or refresh a workspace; a file that differs from what was shipped is never touched."""
+    with Manifest(root / STORE).lock:
+        return _refresh(root)
+
+
+def _refresh(root: Path) -> Refreshed:
     record = root / STORE / "shipped.json"
-    before = json.loads(record.read_bytes()) if record.exists() else {}
+    try:
+        before = dict(json.loads(record.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        before = {}  # so every file that differs counts as edited, and stays
     shipped = {
         file.relative_to(SHIPPED).as_posix(): file.read_bytes()
         for folder in (*KNOWLEDGE_FOLDERS, QUERIES)
@@ -88,23 +110,19 @@ def lay_out(root: Path) -> Refreshed:
         if present not in (None, before.get(name)):
             result.kept.append(name)
         elif name in shipped:
-            _write(file, shipped[name])
+            write_file(file, shipped[name])
             result.written.append(name)
         else:
             file.unlink()
             result.removed.append(name)
-    _write(record, json.dumps(after, indent=1).encode())
-    _write(root / STORE / ".gitignore", _IGNORED.encode())
+    write_file(record, json.dumps(after, indent=1).encode())
+    for name, text in _GIT_FILES.items():
+        write_file(root / STORE / name, text.encode())
     if not (root / CONFIG).exists():
-        _write(root / CONFIG, _CONFIG_TEXT.encode())
+        write_file(root / CONFIG, _CONFIG_TEXT.encode())
     return result
 
 
 def _hash(content: bytes) -> str:
     # Git on Windows changes line ends, which is no edit.
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _write(file: Path, content: bytes) -> None:
-    with replacing(file) as temporary:
-        temporary.write_bytes(content)

@@ -1,11 +1,12 @@
 """Keeps a command's output from destroying a source, or a person's edits to earlier output."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from faultlore.errors import InputError
-from faultlore.files import file_digest
+from faultlore.files import before_replacing, file_digest, write_file
 from faultlore.rdf.identity import digest
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 from faultlore.workspace.layout import STORE
@@ -18,7 +19,7 @@ __all__ = ["writing"]
 def writing(
     snapshot: Snapshot, file: Path | str | None, *, force: bool, suffix: str | None = None
 ) -> Iterator[None]:
-    """Refuse a path that must not be written; afterwards, remember what was written there."""
+    """Refuse a path that must not be written; remember what is written there."""
     if file is None:
         yield
         return
@@ -30,16 +31,28 @@ def writing(
         raise InputError("is one of the sources; write to another file", path)
     if any(resolved.is_relative_to(root / folder) for folder in KNOWLEDGE_FOLDERS):
         raise InputError("would be read back as part of the workspace; write it elsewhere", path)
+    if resolved.is_relative_to(root / STORE):
+        raise InputError("is inside the store; write it elsewhere", path)
     record = root / STORE / "cache" / f"written-{digest(str(resolved))}"
-    if not force and path.is_file() and path.stat().st_size and _holds_edits(path, record):
+    is_edited = path.is_file() and path.stat().st_size and _holds_edits(path, record)
+    if is_edited and not force:
         raise InputError(
             "holds work that faultlore did not write; choose another name, or replace it with "
             "--force (answers in a workbook are safe once `faultlore correct` has read them)",
             path,
         )
-    yield
-    record.parent.mkdir(exist_ok=True)
-    record.write_text(file_digest(path))
+
+    def remember(draft: Path, target: Path) -> None:
+        """Noted first, and with the old content, so that after a kill neither looks edited."""
+        if target.resolve() == resolved and os.access(root / STORE, os.W_OK):
+            unedited = [draft, path] if path.is_file() and not is_edited else [draft]
+            write_file(record, " ".join(map(file_digest, unedited)).encode())
+
+    watching = before_replacing.set(remember)
+    try:
+        yield
+    finally:
+        before_replacing.reset(watching)
 
 
 def _holds_edits(path: Path, record: Path) -> bool:
@@ -48,4 +61,4 @@ def _holds_edits(path: Path, record: Path) -> bool:
         from faultlore.report import is_as_written
 
         return not is_as_written(path)
-    return record.exists() and record.read_text() != file_digest(path)
+    return record.exists() and file_digest(path).encode() not in record.read_bytes().split()

@@ -40,9 +40,9 @@ class Workspace:
 
     def __init__(self, root: Path | str = ".", *, skip_missing_imports: bool = False) -> None:
         self.root = Path(root).resolve()
-        read_config(self.root)
         self._skip_missing_imports = skip_missing_imports
         self._manifest = Manifest(self.root / STORE)
+        read_config(self.root)
         self._stages = Stages(self.root / STORE / "stages", self._manifest.lock)
 
     @classmethod

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from faultlore.errors import InputError
-from faultlore.files import file_digest
+from faultlore.files import file_digest, write_file
 from faultlore.shipped import MODELS
 from faultlore.text.cache import cached
 from faultlore.text.encoder import Encoder, Vectors
@@ -50,7 +50,7 @@ class Description:
     def write(self, folder: Path) -> None:
         """Save it as model.json."""
         text = json.dumps(asdict(self), ensure_ascii=False, indent=1)
-        (folder / DESCRIPTION).write_text(f"{text}\n", encoding="utf-8")
+        write_file(folder / DESCRIPTION, f"{text}\n".encode())
 
 
 class CellModel:

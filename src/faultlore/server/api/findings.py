@@ -11,8 +11,10 @@ from pydantic import BaseModel, Field, StringConstraints
 from faultlore.report import Corrections
 from faultlore.report.orders import OrderEntry
 from faultlore.server.live import Indexed, Served
+from faultlore.tables.records import record_key
 from faultlore.validate.findings import Finding
 from faultlore.workspace.explanation import Step
+from faultlore.workspace.orders import linked_orders
 from faultlore.workspace.proofs import SnapshotProofs
 from faultlore.workspace.snapshot import Snapshot
 from faultlore.workspace.subjects import OrderSubject, RowSubject, order_of, row_of
@@ -139,6 +141,9 @@ def correct_cell(given: CellCorrection, live: Served) -> None:
 @router.post("/corrections/orders", status_code=204)
 def correct_order(given: OrderCorrection, live: Served) -> None:
     """Correct a work order's kind and code."""
+    keys = linked_orders(live.current("inferred"))["key"]
+    if record_key(given.key) not in map(record_key, keys):
+        raise HTTPException(404, f"no work order has the key {given.key}")
     live.workspace.decide(Corrections([], []), [OrderEntry("", given.key, given.kind, given.code)])
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.files import write_file
 from faultlore.text.files import read_text
 
 __all__ = ["Lexicon", "Sentence", "contexts", "pattern", "read_pairs", "shape"]
@@ -106,7 +107,7 @@ class Lexicon:
         """Writes the model."""
         folder.mkdir(parents=True, exist_ok=True)
         text = json.dumps(asdict(self), separators=(",", ":"))
-        (folder / _FILE).write_text(text + "\n", encoding="utf-8")
+        write_file(folder / _FILE, f"{text}\n".encode())
 
     @classmethod
     def load(cls, folder: Path) -> "Lexicon":
