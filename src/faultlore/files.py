@@ -8,7 +8,7 @@ import re
 import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -22,11 +22,14 @@ __all__ = [
     "naming",
     "replacing",
     "sync",
+    "together",
     "write_file",
 ]
 
 before_replacing: ContextVar[Callable[[Path, Path], None]] = ContextVar("before_replacing")
 """If set, it is called with each finished draft and the path that it is about to replace."""
+
+_held: ContextVar[tuple[ExitStack, dict[Path, Path]]] = ContextVar("held")
 
 _HOST = hashlib.sha256(platform.node().encode()).hexdigest()[:8]
 _DRAFT = re.compile(r"\.faultlore-(?P<host>\w{8})-(?P<process>\d{1,9})-\w{8}")
@@ -49,13 +52,31 @@ def write_file(path: Path, content: bytes) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` when the block ends well."""
-    with naming(path), drafting(path.parent) as draft:
+    with naming(path), ExitStack() as own:
+        cleanup, waiting = _held.get((own, None))
+        draft = cleanup.enter_context(drafting(path.parent))
         yield draft
         sync(draft)
         if announce := before_replacing.get(None):
             announce(draft, path)
-        draft.replace(path)
-        _sync_folder(path.parent)
+        if waiting is None:
+            _land(draft, path)
+        else:
+            waiting[path] = draft
+
+
+@contextmanager
+def together() -> Iterator[None]:
+    """Replace no file until all are written; a kill leaves the last one missing, never a mix."""
+    waiting: dict[Path, Path] = {}
+    with ExitStack() as cleanup:
+        cleanup.callback(_held.reset, _held.set((cleanup, waiting)))
+        yield
+        for last in list(waiting)[-1:]:
+            last.unlink(missing_ok=True)
+        for path, draft in waiting.items():
+            with naming(path):
+                _land(draft, path)
 
 
 @contextmanager
@@ -114,6 +135,11 @@ def naming(path: Path) -> Iterator[None]:
         if code := lack_of_room(error) or getattr(error, "errno", None):
             raise OSError(code, os.strerror(code), str(path)) from error
         raise
+
+
+def _land(draft: Path, path: Path) -> None:
+    draft.replace(path)
+    _sync_folder(path.parent)
 
 
 def _sync_folder(folder: Path) -> None:

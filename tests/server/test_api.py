@@ -94,6 +94,8 @@ def test_uploads_and_corrections_of_orders(plant):
     assert order["text"] == "lamp leaking"
     decision = {"key": order["key"], "kind": "failure"}
     assert plant.post("/api/corrections/orders", json=decision | {"code": "?"}).status_code == 400
+    unknown = plant.post("/api/corrections/orders", json=decision | {"key": "W-0"})
+    assert (unknown.status_code, "W-0" in unknown.json()["detail"]) == (404, True)
     assert plant.post("/api/corrections/orders", json=decision | {"code": "STD"}).status_code == 204
     assert plant.get(f"/api/findings/{finding['id']}").status_code == 404
     assert upload("Was\nfan noisy\nfan cracked\n", replace=True).json()["removed"] == 1

@@ -30,6 +30,10 @@ def labels(response):
 
 
 def test_the_protocol(client):
+    for path in ("/sparql", "/sparql?query=ASK{}", "/health"):
+        head, get = client.head(path), client.get(path)
+        assert (head.status_code, head.content) == (200, b"")
+        assert head.headers["content-type"] == get.headers["content-type"]
     direct = {"content-type": "application/sparql-query"}
     assert labels(client.get("/sparql", params={"query": ITEMS})) == ["Kühler"]
     assert labels(client.post("/sparql", data={"query": ITEMS})) == ["Kühler"]

@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from faultlore.errors import InputError
-from faultlore.files import write_file
+from faultlore.files import together, write_file
 from faultlore.text.encoder import Encoder, Vectors, unit_length
 
 __all__ = ["Coded", "Coder", "train_coder"]
@@ -30,6 +30,7 @@ class Coded(NamedTuple):
     confidence: float
 
 
+@together()
 def train_coder(labelled: Sequence[tuple[str, str]], encoder: str, folder: Path) -> None:
     """Writes a model: each observation's vectors for meaning and for spelling, and its code."""
     texts, codes = zip(*labelled, strict=True)

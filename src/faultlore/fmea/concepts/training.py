@@ -14,7 +14,7 @@ from safetensors.torch import save
 from torch import Tensor
 
 from faultlore.errors import InputError
-from faultlore.files import replacing
+from faultlore.files import replacing, together
 from faultlore.fmea.concepts.corpus import Document, read_corpus
 from faultlore.fmea.concepts.distilling import distilled
 from faultlore.fmea.concepts.heads import Heads
@@ -61,6 +61,7 @@ def prepare(
     return documents, Teaching(recipe, used, read_cues(knowledge))
 
 
+@together()
 def train(
     documents: Sequence[Document],
     teaching: Teaching,

@@ -10,7 +10,7 @@ from safetensors.torch import save as serialised
 from torch import Tensor
 
 from faultlore.errors import InputError
-from faultlore.files import replacing
+from faultlore.files import replacing, together
 from faultlore.text.tagger.labels import NOT_A_TAGGER, SETTINGS, read_labels
 from faultlore.text.tagger.model import Tagger
 from faultlore.text.tagger.network import Architecture
@@ -27,6 +27,7 @@ def learned(tagger: Tagger) -> dict[str, Tensor]:
     return {name: w for name, w in weights if ".lora_" in name or not name.startswith(_ENCODER)}
 
 
+@together()
 def save(tagger: Tagger, folder: Path) -> None:
     """Writes the model; the base encoder is named, not copied."""
     settings = {"architecture": asdict(tagger.architecture), "labels": asdict(tagger.labels)}
