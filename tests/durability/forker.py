@@ -11,7 +11,6 @@ import os
 import resource
 import signal
 import sys
-import threading
 import traceback
 
 from faultlore.cli import main
@@ -42,8 +41,6 @@ def run(job):
     os.chdir(job["folder"])
     if "room" in job:
         resource.setrlimit(resource.RLIMIT_FSIZE, (job["room"], job["room"]))
-    if "kill_after" in job:
-        threading.Timer(job["kill_after"], os.kill, (os.getpid(), signal.SIGKILL)).start()
     sys.addaudithook(watch)
     status = 0
     try:

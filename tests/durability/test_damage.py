@@ -48,6 +48,19 @@ def test_a_damaged_result_is_rebuilt(plant, faultlore, files, damage):
     assert answers() == before
 
 
+@pytest.mark.parametrize("format_", ["text", "csv"])
+def test_damage_that_shows_in_the_middle_of_an_answer(site, format_):
+    site.findings()
+    query = ("query", "SELECT ?s ?o { ?s ?p ?o }", "--format", format_)
+    before = sorted(site.run(*query).out.splitlines())
+    for file in Path(".faultlore/stages/index").rglob("*.sst"):
+        if (size := file.stat().st_size) > 100_000:
+            with file.open("r+b") as table:
+                table.seek(size // 3)
+                table.write(bytes(50))
+    assert sorted(site.run(*query).out.splitlines()) == before
+
+
 def test_a_changed_byte_in_a_table_is_noticed(site):
     site.add("rdf", "a.nt", '<urn:a> <urn:b> "Quixotic" .')
     site.json("export", "before.nt", "--no-inferred")

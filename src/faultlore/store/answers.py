@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
-from faultlore.store.index import Answer
+from faultlore.store.index import Answer, running
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,8 +16,13 @@ __all__ = ["table_of", "to_frame", "to_texts"]
 def table_of(answer: ox.QuerySolutions | ox.QueryTriples) -> tuple[list[str], Iterator[list[Any]]]:
     """The column names, and rows of terms; an unbound variable is None."""
     if isinstance(answer, ox.QueryTriples):
-        return ["subject", "predicate", "object"], (list(triple) for triple in answer)
-    return [variable.value for variable in answer.variables], (list(row) for row in answer)
+        return ["subject", "predicate", "object"], _rows(answer)
+    return [variable.value for variable in answer.variables], _rows(answer)
+
+
+def _rows(answer: ox.QuerySolutions | ox.QueryTriples) -> Iterator[list[Any]]:
+    with running():
+        yield from map(list, answer)
 
 
 def to_texts(answer: Answer) -> list[dict[str, str]]:

@@ -1,6 +1,8 @@
 """The SPARQL index of one snapshot."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,6 +23,7 @@ __all__ = [
     "Index",
     "build_index",
     "media_types",
+    "running",
     "write_answer",
 ]
 
@@ -85,11 +88,24 @@ class Index:
                     "named_graphs": [*map(ox.NamedNode, set(named))],
                 }
             bound: Any = {ox.Variable(k): ox.Literal(text) for k, text in (values or {}).items()}
-            return self._store.query(query, prefixes=self.prefixes, substitutions=bound, **options)
+            with running((RuntimeError,)):
+                return self._store.query(
+                    query, prefixes=self.prefixes, substitutions=bound, **options
+                )
         except (SyntaxError, ValueError) as error:
             raise refusal(query, self.prefixes, error) from error
-        except RuntimeError as error:
-            raise InputError(f"the query cannot run: {error}") from error
+
+
+@contextmanager
+def running(faults: tuple[type[Exception], ...] = (RuntimeError, ValueError)) -> Iterator[None]:
+    """Answers are computed as they are read, so that is when a query or its index may fail."""
+    try:
+        yield
+    except faults as error:
+        if damaged := re.match(r"Corruption: .*? in (.+)[/\\]oxigraph[/\\]\d+\.sst", str(error)):
+            with Artifact(Path(damaged[1])).reading():
+                raise
+        raise InputError(f"the query cannot run: {error}") from error
 
 
 def _refuse_other_graphs(graphs: Iterable[str]) -> None:
@@ -101,13 +117,11 @@ def _refuse_other_graphs(graphs: Iterable[str]) -> None:
 
 def write_answer(answer: Answer, media_type: str, output: IO[bytes]) -> None:
     """Write an answer in one of `media_types(answer)`."""
-    try:
+    with running():
         if isinstance(answer, ox.QueryTriples):
             answer.serialize(output, ox.RdfFormat.from_media_type(media_type))
         else:
             answer.serialize(output, ox.QueryResultsFormat.from_media_type(media_type))
-    except (RuntimeError, ValueError) as error:
-        raise InputError(f"the query cannot run: {error}") from error
 
 
 def media_types(answer: Answer) -> dict[str, str]:

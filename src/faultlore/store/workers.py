@@ -15,6 +15,7 @@ from typing import Any
 
 from faultlore.errors import InputError
 from faultlore.store.index import Index, media_types, write_answer
+from faultlore.store.locking import Outdated
 
 __all__ = ["Job", "Limits", "OverLimit", "Unacceptable", "Workers"]
 
@@ -138,6 +139,8 @@ def _work(pipe: "Connection[Any, Any]", limits: Limits) -> None:
             faulthandler.dump_traceback_later(limits.seconds + _GRACE, exit=True)
             reply = _reply(opened[folder], job, limits)
             faulthandler.cancel_dump_traceback_later()
+            if isinstance(reply, Outdated):  # it is rebuilt under the same name
+                opened = {}
             pipe.send(reply)
 
 
