@@ -1,6 +1,5 @@
 """demo."""
 
-import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,8 +8,9 @@ import typer
 from faultlore.cli.output import say
 from faultlore.cli.pipelines import run_pipeline
 from faultlore.errors import InputError
-from faultlore.files import replacing
+from faultlore.files import is_vacant, write_file
 from faultlore.shipped import SHIPPED
+from faultlore.store.locking import STORE
 
 if TYPE_CHECKING:
     from faultlore.workspace import Workspace
@@ -51,15 +51,16 @@ def demo(
 
 def build_example(folder: Path | str = "demo") -> "Workspace":
     """Run the example's pipeline in an empty folder; over an earlier one, edits are kept."""
+    from faultlore.store.manifest import Manifest
     from faultlore.workspace import Workspace
 
     folder = Path(folder)
-    if any(folder.glob("[!.]*")) and not (folder / _PIPELINE).exists():
+    Manifest(folder / STORE)  # refuses a newer format
+    if folder.exists() and not is_vacant(folder) and not (folder / _PIPELINE).exists():
         raise InputError("is not empty; name a new folder for the example", folder)
     for file in sorted(_EXAMPLE.rglob("*.*"), key=lambda file: file.name != _PIPELINE):
         if not (copy := folder / file.relative_to(_EXAMPLE)).exists():
-            with replacing(copy) as unfinished:
-                shutil.copyfile(file, unfinished)
+            write_file(copy, file.read_bytes())
     workspace = Workspace.create(folder)
     run_pipeline(folder / _PIPELINE, folder)
     return workspace

@@ -15,7 +15,18 @@ from faultlore.events.populate import declarations
 from faultlore.events.vocabulary import ATTRIBUTE, CHRONICLE, FAILURE, MFPO, SINCE
 from faultlore.files import replacing
 from faultlore.rdf.identity import digest
-from faultlore.rdf.terms import BASE, OWL, PREFIXES, RDF, RDFS, SWRL, SWRLB, literal, local_name
+from faultlore.rdf.terms import (
+    BASE,
+    OWL,
+    PREFIXES,
+    RDF,
+    RDFS,
+    SWRL,
+    SWRLB,
+    is_blank,
+    literal,
+    local_name,
+)
 from faultlore.rdf.triples import from_rows, to_ntriples
 from faultlore.reason import Call, Pattern, Rule, rule_triples
 
@@ -72,8 +83,12 @@ def condition_text(condition: Condition, labels: Mapping[str, str]) -> str:
 def write_rules(mined: Mined, labels: Mapping[str, str], file: Path) -> None:
     """Write the file, whole or not at all. Rules nest as they do in the shipped files."""
     triples = [t for t in _statements(mined, labels) if t[2] not in (RDF.List, SWRL.AtomList)]
+    # rdflib writes blank nodes in the order of their labels, which it would make up anew.
+    labelled = {t: rdflib.BNode(t[2:]) for triple in triples for t in triple if is_blank(t)}
     graph = rdflib.Graph(bind_namespaces="none").parse(
-        data=to_ntriples(from_rows(triples)), format="nt"
+        data=to_ntriples(from_rows(triples)),
+        format="nt",
+        bnode_context={term[2:]: node for term, node in labelled.items()},
     )
     for prefix, iri in {**PREFIXES, "var": f"{BASE}rules/variables#"}.items():
         graph.bind(prefix, iri)

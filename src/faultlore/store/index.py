@@ -2,7 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
@@ -11,6 +13,7 @@ import pyoxigraph as ox
 from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, NOT_IN_XML, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
+from faultlore.store.stages import Artifact
 from faultlore.store.vetting import own_dataset, refusal, refuse_service
 
 __all__ = [
@@ -22,6 +25,7 @@ __all__ = [
     "Index",
     "build_index",
     "media_types",
+    "running",
     "write_answer",
 ]
 
@@ -60,7 +64,8 @@ class Index:
     """Answers queries; the default graph is the union of the asserted and the inferred one."""
 
     def __init__(self, folder: Path, prefixes: dict[str, str]) -> None:
-        self._store = ox.Store.read_only(str(folder))
+        with Artifact(folder.parent).reading():
+            self._store = ox.Store.read_only(str(folder))
         self.folder = folder
         self.prefixes = prefixes | PREFIXES
 
@@ -85,11 +90,24 @@ class Index:
                     "named_graphs": [*map(ox.NamedNode, set(named))],
                 }
             bound: Any = {ox.Variable(k): ox.Literal(text) for k, text in (values or {}).items()}
-            return self._store.query(query, prefixes=self.prefixes, substitutions=bound, **options)
+            with running((RuntimeError,)):
+                return self._store.query(
+                    query, prefixes=self.prefixes, substitutions=bound, **options
+                )
         except (SyntaxError, ValueError) as error:
             raise refusal(query, self.prefixes, error) from error
-        except RuntimeError as error:
-            raise InputError(f"the query cannot run: {error}") from error
+
+
+@contextmanager
+def running(faults: tuple[type[Exception], ...] = (RuntimeError, ValueError)) -> Iterator[None]:
+    """Answers are computed as they are read, so that is when a query or its index may fail."""
+    try:
+        yield
+    except faults as error:
+        if damaged := re.match(r"Corruption: .*? in (.+)[/\\]oxigraph[/\\]\d+\.sst", str(error)):
+            with Artifact(Path(damaged[1])).reading():
+                raise
+        raise InputError(f"the query cannot run: {error}") from error
 
 
 def _refuse_other_graphs(graphs: Iterable[str]) -> None:
@@ -103,13 +121,11 @@ def write_answer(answer: Answer, media_type: str, output: IO[bytes]) -> None:
     """Write an answer in one of `media_types(answer)`."""
     if media_type.endswith("+xml"):
         output = _ExactXml(output)
-    try:
+    with running():
         if isinstance(answer, ox.QueryTriples):
             answer.serialize(output, ox.RdfFormat.from_media_type(media_type))
         else:
             answer.serialize(output, ox.QueryResultsFormat.from_media_type(media_type))
-    except (RuntimeError, ValueError) as error:
-        raise InputError(f"the query cannot run: {error}") from error
 
 
 class _ExactXml(io.BytesIO):

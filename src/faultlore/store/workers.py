@@ -15,6 +15,7 @@ from typing import Any
 
 from faultlore.errors import InputError
 from faultlore.store.index import Index, media_types, write_answer
+from faultlore.store.locking import Outdated
 
 __all__ = ["Job", "Limits", "OverLimit", "Unacceptable", "Workers"]
 
@@ -92,7 +93,9 @@ class _Worker:
     def run(self, index: Index, job: Job) -> tuple[str, bytes] | Exception:
         try:
             self._pipe.send((index.folder, index.prefixes, job))
-            self._pipe.recv()  # starting up does not count against the query
+            # Starting up does not count against the query.
+            if isinstance(unopened := self._pipe.recv(), InputError):
+                return unopened
             if self._pipe.poll(self._seconds):
                 reply: tuple[str, bytes] | Exception = self._pipe.recv()
                 return reply
@@ -126,13 +129,18 @@ def _work(pipe: "Connection[Any, Any]", limits: Limits) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             folder, prefixes, job = pipe.recv()
-            if folder not in opened:
-                opened = {folder: Index(folder, prefixes)}
+            try:
+                opened = {folder: opened.get(folder) or Index(folder, prefixes)}
+            except InputError as error:
+                pipe.send(error)
+                continue
             pipe.send(None)
             # If the server is killed, nothing else would end a runaway query.
             faulthandler.dump_traceback_later(limits.seconds + _GRACE, exit=True)
             reply = _reply(opened[folder], job, limits)
             faulthandler.cancel_dump_traceback_later()
+            if isinstance(reply, Outdated):  # it is rebuilt under the same name
+                opened = {}
             pipe.send(reply)
 
 

@@ -1,5 +1,6 @@
 """The facts that a shape looks at when it judges a node."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from faultlore.rdf.graph import Graph
@@ -9,6 +10,7 @@ __all__ = ["Triple", "concluding_rule", "evidence"]
 
 Triple = tuple[str, str, str]
 
+_MOST_OF_A_PROPERTY = 10
 _NESTED = (SH["not"], SH.node, SH.property, SH.qualifiedValueShape, SH.condition)
 _NESTED_LISTS = (SH["and"], SH["or"], SH.xone)
 _REPEATED = (SH.zeroOrMorePath, SH.oneOrMorePath, SH.zeroOrOnePath)
@@ -25,8 +27,14 @@ def evidence(data: Graph, shapes: Graph, shape: str, focus: str) -> list[Triple]
         seen.add(visit)
         path = shapes.value(shape, SH.path)
         values = _follow(data, shapes, path, [node], found) if path else [node]
+        for kind in shapes.objects(shape, SH["class"]):
+            found += [(v, RDF.type, kind) for v in values if kind in data.objects(v, RDF.type)]
         pending += [(inner, value) for inner in _inner(shapes, shape) for value in values]
-    return list(dict.fromkeys(found))
+    # A few of each property, so that one with many values hides no other.
+    by_property = defaultdict(list)
+    for triple in dict.fromkeys(found):
+        by_property[triple[1]].append(triple)
+    return [t for t in dict.fromkeys(found) if t in by_property[t[1]][:_MOST_OF_A_PROPERTY]]
 
 
 def concluding_rule(shapes: Graph, triple: Triple) -> str | None:

@@ -16,10 +16,15 @@ from faultlore.workorders.extraction import Extracted, Extractor
 from faultlore.workorders.settings import Settings
 from faultlore.workorders.vocabulary import WO
 
-__all__ = ["BETWEEN_PARTS", "describe", "populate"]
+__all__ = ["BETWEEN_PARTS", "component_name", "describe", "populate"]
 
 BETWEEN_PARTS = " > "
 _AT_ONCE = 5000
+
+
+def component_name(path: str) -> str:
+    """A component in plain words; a part's name may repeat its whole's."""
+    return " ".join(dict.fromkeys(path.replace(BETWEEN_PARTS, " ").split()))
 
 
 def populate(orders: pd.DataFrame, source: str, settings: Settings) -> Triples:

@@ -94,6 +94,8 @@ class Explainer:
         subject, predicate, _ = triple
         if file := self.file_of(*triple):
             return f"stated in {file}"
+        if graph.objects(predicate, CORE.isLinked):
+            return "found by comparing the sources"
         place = str(locate(graph, subject))
         if not graph.objects(predicate, CORE.isModelOutput):
             return f"stated in {place}" if place else "stated"

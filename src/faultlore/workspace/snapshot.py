@@ -194,7 +194,7 @@ class Snapshot:
         from faultlore.reason import reason
         from faultlore.workspace.reasoning import outcome_of
 
-        graph = self.given(artifact.folder.parent)
+        graph = self.given(artifact.folder)
         closure = reason(graph, skip_unsafe=True)
         outcome = outcome_of(closure, graph)
         if self.reader.compute.holds_graphs:

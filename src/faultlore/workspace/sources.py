@@ -170,7 +170,7 @@ class Sources:
             return concat([work.rest, work.extract(self.cache, work.rows)])
         from faultlore.compute.spreading import spread
 
-        compute = self.compute.beside(artifact.folder.parent)
+        compute = self.compute.beside(artifact.folder)
         spread(partial(work.extract, None), work.rows, artifact.take, compute)
         return work.rest
 

@@ -12,6 +12,7 @@ from faultlore.events.settings import EventSettings
 from faultlore.validate.findings import LEVELS, Finding
 from faultlore.workorders.history import read_failures
 from faultlore.workorders.lifetimes import time_between_failures
+from faultlore.workorders.populate import component_name
 from faultlore.workorders.vocabulary import KIND
 from faultlore.workspace.orders import linked_orders
 from faultlore.workspace.predicting import can_predict, history_of, predict
@@ -89,7 +90,8 @@ def _ordered(snapshot: Snapshot) -> Failures | None:
         return None
     between = time_between_failures(orders, ["asset"], label).set_index("asset")
     frame = failures.assign(
-        mode=failures["code"].map(label), component=failures["component"].str.replace(" > ", " ")
+        mode=failures["code"].map(label),
+        component=failures["component"].map(component_name, na_action="ignore"),
     )
     return _failures("work orders", frame, between["mean_days_between"])
 

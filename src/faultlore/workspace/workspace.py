@@ -51,9 +51,9 @@ class Workspace:
     ) -> None:
         """`engine`, `master`, `memory_limit` and `scratch` outrank those in faultlore.toml."""
         self.root = Path(root).resolve()
-        read_config(self.root).choosing(**compute)
         self._skip_missing_imports, self._compute = skip_missing_imports, compute
         self._manifest = Manifest(self.root / STORE)
+        read_config(self.root).choosing(**compute)
         self._stages = Stages(self.root / STORE / "stages", self._manifest.lock)
 
     @classmethod

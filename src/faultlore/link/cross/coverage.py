@@ -14,6 +14,7 @@ from faultlore.link.cross.words import Name, Words
 from faultlore.rdf.identity import individual
 from faultlore.rdf.terms import CORE, CROSS, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import Triples, from_rows
+from faultlore.workorders.populate import component_name
 
 __all__ = ["Group", "group_triples", "grouped"]
 
@@ -85,7 +86,7 @@ def group_triples(groups: Sequence[Group], exposure: Exposure) -> Triples:
         weight = (
             (len(reports) / count + max(0, own_cost) / cost) / 2 if cost else len(reports) / count
         )
-        item = _commonest(" ".join(report.parts) for report in reports)[:1]
+        item = _commonest(component_name(" ".join(report.parts)) for report in reports)[:1]
         ways = _commonest(report.words for report in reports)
         yield RDF.type, CROSS.FieldMode
         yield RDFS.label, literal(item[0] if item else ways[0])
