@@ -1,50 +1,29 @@
 """Measures the FMEA audit, through a workspace and so through its rules and shapes.
 
 python benchmarks/fmea.py swap SHEET...      exchange cause and effect in a fifth of the rows
-python benchmarks/fmea.py verdicts PSV...    score verdicts and merged cells on labelled rows
 python benchmarks/fmea.py speed              time 10,000 rows, and a rerun after an ontology edit
 """
 
 import argparse
-import csv
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from faultlore.fmea.audit import Audit
-from faultlore.fmea.concepts.corpus import COLUMNS, Document, read_corpus
+from faultlore.fmea.concepts.corpus import read_corpus
 from faultlore.fmea.concepts.scheme import read_scheme, scheme_names
 from faultlore.fmea.concepts.tally import Tally
 from faultlore.fmea.worksheet import read_worksheet
-from faultlore.link.corrections import class_correction
-from faultlore.rdf.triples import from_rows, to_ntriples
 from faultlore.shipped import SHIPPED
 from faultlore.tables import column_roles
 from faultlore.workspace import Workspace
 from faultlore.workspace.knowledge import Knowledge
+from faultlore.workspace.verdicts import audited, write_sheet
 
 KNOWLEDGE = Knowledge(SHIPPED).graph
 SCHEMES = {term: read_scheme(KNOWLEDGE, name) for name, term in scheme_names(KNOWLEDGE).items()}
-Texts = Sequence[str | None]
-
-
-def write_sheet(path: Path, rows: Iterable[Texts]) -> Path:
-    """Causes, modes and effects as a sheet in which no blank means "as above"."""
-    with path.open("w", newline="", encoding="utf-8") as file:
-        sheet = csv.writer(file)
-        sheet.writerow(["Item", "Cause", "Failure mode", "Effect", "S", "O", "D", "RPN"])
-        sheet.writerows([f"Item {n}", *row, 5, 3, 2, 30] for n, row in enumerate(rows))
-    return path
-
-
-def audited(workspace: Workspace, rows: Iterable[Texts], scheme: str = "general") -> Audit:
-    """The audit of these rows; the first is row 2."""
-    workspace.add("fmea", write_sheet(workspace.root / "fmea.csv", rows), scheme=scheme)
-    return workspace.audit()
 
 
 def scored(tally: Tally) -> str:
@@ -68,39 +47,6 @@ def swap(files: Sequence[Path], draws: int = 5) -> None:
                 tally.update((n in chosen, n + 2 in found) for n in range(len(rows)))
         flagged = tally[False, True] / (tally.total() - tally.cases)
         print(f"{file.name}, {len(rows)} rows: {scored(tally)}  untouched flagged {flagged:.1%}")
-
-
-def verdicts(files: Sequence[Path]) -> None:
-    """The true verdicts are those of the same audit with every cell corrected to its label."""
-    for file in files:
-        tallies: dict[str, Tally] = defaultdict(Tally)
-        documents = read_corpus([file], list(SCHEMES.values()))
-        rows = [row for document in documents for row in document.rows]
-        texts = [[cell and cell.text for cell in row] for row in rows]
-        with Workspace.temporary() as workspace:
-            guessed = audited(workspace, texts, SCHEMES[documents[0].scheme].name).rows
-            (workspace.root / "ontologies" / "labels.nt").write_bytes(corrections(documents))
-            true = workspace.audit().rows
-        for labelled, guess, truth in zip(rows, guessed, true, strict=True):
-            for relation in ("cause_to_mode", "mode_to_effect"):
-                pair = getattr(truth, relation), getattr(guess, relation)
-                for verdict in ("reversed", "missing", "same-class", "consistent", "out-of-scheme"):
-                    tallies[verdict][pair[0] == verdict, pair[1] == verdict] += 1
-            tallies["merged cell"].update(
-                (bool(cell.merged), getattr(guess, column).merged)
-                for cell, column in zip(labelled, COLUMNS, strict=True)
-                if cell and getattr(guess, column)
-            )
-        print(f"{file.name}, {len(rows)} rows")
-        for name, tally in tallies.items():
-            print(f"  {name:14} {tally.cases:4} cases  {scored(tally)}")
-
-
-def corrections(documents: Sequence[Document]) -> bytes:
-    """Each cell's label as a correction."""
-    cells = {cell.text.lower(): (cell, each.scheme) for each in documents for cell in each.cells}
-    statements = (class_correction(c.text, scheme, [*c.classes]) for c, scheme in cells.values())
-    return to_ntriples(from_rows(triple for some in statements for triple in some))
 
 
 def speed(count: int = 10_000, distinct: int = 15_000) -> None:
@@ -140,7 +86,7 @@ def speed(count: int = 10_000, distinct: int = 15_000) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("test", choices=["swap", "verdicts", "speed"])
+    parser.add_argument("test", choices=["swap", "speed"])
     parser.add_argument("files", nargs="*", type=Path)
     given = parser.parse_args()
-    {"swap": swap, "verdicts": verdicts, "speed": lambda _: speed()}[given.test](given.files)
+    {"swap": swap, "speed": lambda _: speed()}[given.test](given.files)

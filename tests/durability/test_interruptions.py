@@ -68,8 +68,6 @@ def content(file):
             return archive.testzip(), archive.comment
     if file.suffix == ".html":
         return file.read_bytes().rstrip().endswith(b"</html>")
-    if file.name == "chronicles.ttl":  # its rules come in any order
-        return sorted(file.read_bytes().splitlines()[1:])
     return file_digest(file)
 
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from faultlore.workspace import Workspace
+from faultlore.workspace.kinds import KINDS
 
 ROOT = Path(__file__).parents[2]
 PLANTED = {
@@ -17,6 +18,14 @@ PLANTED = {
     ("compressor-fmea.csv", 13, "control-as-cause"),
     ("compressor-fmea.csv", 14, "mode-without-cause"),
     ("lube-oil-fmea.csv", 4, "contradiction"),
+    ("alarms.csv", 147, "predicted-failure"),
+    ("compressor-fmea.csv", 8, "occurrence-contradicted"),
+    ("compressor-fmea.csv", 12, "severe-without-procedure"),
+    ("readings.csv", 2167, "predicted-failure"),
+    ("service-notes.csv", 12, "log-reverses-fmea"),
+    ("work-orders.csv", 48, "uncovered-failure"),
+    ("work-orders.csv", 53, "uncovered-failure"),
+    ("work-orders.csv", 56, "row-set-aside"),
 }
 
 
@@ -29,8 +38,8 @@ def test_the_demo_finds_what_was_planted_with_either_validator(faultlore):
     ran = faultlore("demo")
     assert ran.status == 0
     findings = Workspace("demo").check()
-    in_fmeas = {(f.source, f.row, f.check) for f in findings if "fmea" in f.source}
-    assert in_fmeas == PLANTED
+    assert {(f.source, f.row, f.check) for f in findings} == PLANTED
+    assert {source["kind"] for source in Workspace("demo").status()["sources"]} == set(KINDS)
     for command in re.findall(
         r"^  faultlore (-w demo (?:explain|query) .*)", ran.out, re.MULTILINE
     ):

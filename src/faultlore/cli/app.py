@@ -100,6 +100,7 @@ app.add_typer(_train, name="train")
 app.add_typer(_evaluate, name="evaluate")
 _train.command("fmea")(fmea_models.train)
 _evaluate.command("fmea")(fmea_models.evaluate)
+_evaluate.command("verdicts")(fmea_models.evaluate_verdicts)
 for _kind in ("work-orders", "fault-logs", "manual"):
     _train.command(_kind)(text_models.train_tagger)
     _evaluate.command(_kind)(text_models.evaluate_tagger)

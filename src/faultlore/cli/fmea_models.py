@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from faultlore.cli.options import Format, knowledge
-from faultlore.cli.output import counted, note, print_json, print_table, say
+from faultlore.cli.output import counted, note, print_json, print_scores, print_table, say
 
-__all__ = ["evaluate", "train"]
+__all__ = ["evaluate", "evaluate_verdicts", "train"]
 
 _Inputs = Annotated[
     list[Path],
@@ -101,3 +101,14 @@ def evaluate(
             for each in scores
         ],
     )
+
+
+def evaluate_verdicts(
+    context: typer.Context,
+    corpus: Annotated[Path, typer.Argument(help="Labelled rows of one scheme.")],
+    format_: Format = "text",
+) -> None:
+    """Score the shipped audit's reversed and missing relations on labelled rows."""
+    from faultlore.workspace import evaluating
+
+    print_scores(evaluating.evaluate_verdicts(knowledge(context), corpus), format_)

@@ -11,7 +11,16 @@ import typer
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["counted", "note", "plain", "print_frame", "print_json", "print_table", "say"]
+__all__ = [
+    "counted",
+    "note",
+    "plain",
+    "print_frame",
+    "print_json",
+    "print_scores",
+    "print_table",
+    "say",
+]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 
@@ -73,6 +82,15 @@ def print_frame(frame: "pd.DataFrame", format_: str, most: int) -> None:
         )
         if len(frame) > most:
             note(f"… and {len(frame) - most:,} more; see --top, or --format csv.")
+
+
+def print_scores(rows: Sequence[Any], format_: str) -> None:
+    """Print named tuples as JSON or as a table."""
+    if format_ == "json":
+        print_json({"rows": [row._asdict() for row in rows]})
+    else:
+        cells = [[round(c, 3) if isinstance(c, float) else c for c in row] for row in rows]
+        print_table(rows[0]._fields if rows else ["no rows"], cells)
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from faultlore.cli import options
-from faultlore.cli.output import counted, note, print_json, print_table, say
+from faultlore.cli.output import counted, note, print_json, print_scores, print_table, say
 
 __all__ = ["evaluate_chronicles", "mine", "predict"]
 
@@ -145,14 +145,9 @@ def evaluate_chronicles(
     format_: options.Format = "text",
 ) -> None:
     """Compute the chronicle paper's table 2: accuracy and coverage by support."""
-    from faultlore.events.table_two import Row, table_two
+    from faultlore.events.table_two import table_two
 
-    table = table_two(file)
-    if format_ == "json":
-        print_json({"rows": [row._asdict() for row in table]})
-    else:
-        cells = [[round(c, 3) if isinstance(c, float) else c for c in row] for row in table]
-        print_table(Row._fields, cells)
+    print_scores(table_two(file), format_)
 
 
 def _level(criticality: dict[str, float]) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 from faultlore.errors import InputError
+from faultlore.shipped import SHIPPED
 from faultlore.workspace.knowledge import Knowledge
 from faultlore.workspace.training import TAGGED, Progress, quiet, read_lessons
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from faultlore.link.fusion.evaluation import FusionScore
     from faultlore.text.scores import Score
     from faultlore.workorders.settings import Settings
+    from faultlore.workspace.verdicts import VerdictScore
 
 __all__ = [
     "EVALUATORS",
@@ -29,6 +31,7 @@ __all__ = [
     "evaluate_orders",
     "evaluate_shorthand",
     "evaluate_tagger",
+    "evaluate_verdicts",
 ]
 
 _Folder = Path | str | None
@@ -73,6 +76,13 @@ def evaluate_cells(
         for scheme in teaching.schemes
     ]
     return Counted(len(documents), score(documents, schemes, teaching.cues))
+
+
+def evaluate_verdicts(knowledge: Knowledge, corpus: Path) -> "list[VerdictScore]":
+    """The shipped audit's reversed and missing relations, on labelled rows."""
+    from faultlore.workspace.verdicts import score_verdicts
+
+    return score_verdicts(Knowledge(SHIPPED), corpus)
 
 
 def evaluate_tagger(
@@ -182,6 +192,7 @@ def _settings(knowledge: Knowledge, part: str, folder: _Folder) -> "Settings":
 
 EVALUATORS: dict[str, Callable[..., Counted | Mapping[str, Any] | Sequence[Any]]] = {
     "fmea": evaluate_cells,
+    "verdicts": evaluate_verdicts,
     **{kind: partial(evaluate_tagger, kind) for kind in TAGGED},
     "shorthand": evaluate_shorthand,
     "codes": evaluate_codes,

@@ -121,17 +121,18 @@ def _flat(parts: tuple[Name, ...]) -> Name:
 
 def _usual_wholes(counts: Counter[tuple[Name, ...]]) -> dict[tuple[Name, ...], tuple[Name, ...]]:
     """A “tooth” is the bucket's, if teeth with a whole are nearly all the bucket's."""
-    wholes: dict[tuple[Name, ...], Counter[tuple[Name, ...]]] = defaultdict(Counter)
+    longer: dict[Name, Counter[tuple[Name, ...]]] = defaultdict(Counter)
+    as_whole = Counter[Name]()
     for parts, count in counts.items():
-        if len(name := _flat(parts)) == 2:
-            wholes[(name[1:],)][parts] += count
+        if len(name := _flat(parts)) > 1:
+            as_whole[name[:1]] += count
+        if len(name) == 2:
+            longer[name[1:]][name[:1], name[1:]] += count
     return {
-        part: whole
-        for part, own in wholes.items()
-        for whole, count in own.most_common(1)
-        if sum(n for other, n in own.items() if _flat(other) == _flat(whole))
-        >= _MOSTLY * own.total()
-        and 2 * count >= counts[part]
+        (name,): parts
+        for name, own in longer.items()
+        for parts, count in own.most_common(1)
+        if count >= _MOSTLY * own.total() and as_whole[name] < counts[name,] <= 2 * count
     }
 
 

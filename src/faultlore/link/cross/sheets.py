@@ -76,6 +76,7 @@ class Sheet:
                 for own in cell.terms:
                     self._cells[own].append(cell)
         self._item_terms = set[str]().union(*(mode.terms for mode in self.modes))
+        self._path_terms = set[str]().union(*(mode.item_terms for mode in self.modes))
         self._known = self._item_terms | self._cells.keys()
         self._machine = set(machine) - self._item_terms
 
@@ -103,7 +104,7 @@ class Sheet:
     def naming(self, text: str) -> Iterator[tuple[str, str, Mode]]:
         """The rows with a cell that says what a phrase does, each with the link to it."""
         said = frozenset(self._words.name(text)) - self._machine
-        how = said - self._words.things
+        how = said - self._words.things - self._path_terms
         for cell in min((self._cells.get(term, []) for term in how), key=len, default=[]):
             if (
                 said <= cell.terms | cell.mode.item_terms
