@@ -39,6 +39,8 @@ class Comparison:
         self._scopes = Scopes(self._data)
         self._orders = read_orders(data)
         faults = list(self._data.subjects(RDF.type, CMP.Fault))
+        causes = self._data.subjects(RDF.type, CMP.Cause)
+        faults += [cause for cause in causes if not self._data.objects(cause, CMP.leadsTo)]
         self._reports = [*ordered(self._orders, self._data), *logged(self._data, faults)]
         parts = (part for report in self._reports for part in report.parts)
         self._words = Words(settings, parts, cache_folder)

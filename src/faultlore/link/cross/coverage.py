@@ -132,7 +132,7 @@ def _usual_wholes(counts: Counter[tuple[Name, ...]]) -> dict[tuple[Name, ...], t
         (name,): parts
         for name, own in longer.items()
         for parts, count in own.most_common(1)
-        if count >= _MOSTLY * own.total() and as_whole[name] < counts[name,] <= 2 * count
+        if count >= _MOSTLY * own.total() and as_whole[name] / 2 < counts[name,] <= 2 * count
     }
 
 

@@ -56,12 +56,15 @@ def ordered(orders: "pd.DataFrame", data: Graph) -> Iterator[Report]:
 
 
 def logged(data: Graph, faults: list[str]) -> Iterator[Report]:
-    """A report for each fault that a log's entry mentions."""
+    """A report for each fault in a log, and each cause that stands without one."""
     for fault in faults:
         entry = data.value(fault, CORE.statedIn) or fault
         day = data.text(entry, CMP.date)
         text = data.label(fault)
-        shown = [data.label(part) for part in data.subjects(CMP.shows, fault)]
+        shown = [
+            data.label(part)
+            for part in (*data.subjects(CMP.shows, fault), *data.objects(fault, CMP.concerns))
+        ]
         yield Report(
             fault,
             entry,

@@ -47,7 +47,9 @@ class ByLanguage:
             groups[model].append(text)
         found: dict[str, Annotated] = {}
         total = sum(map(len, groups.values()))
-        with tqdm(total=total, desc="Reading", unit=" texts", delay=2, leave=False) as bar:
+        with tqdm(
+            total=total, desc="Reading", unit=" texts", delay=2, leave=False, disable=None
+        ) as bar:
             for model, own in groups.items():
                 for start in range(0, len(own), _AT_ONCE):
                     some = own[start : start + _AT_ONCE]
