@@ -15,6 +15,7 @@ from faultlore.errors import InputError
 from faultlore.files import file_digest
 from faultlore.text.bert import Bert, Vectors
 from faultlore.text.cache import cached
+from faultlore.text.downloads import encoder_file
 
 __all__ = ["ENGLISH", "MULTILINGUAL", "Encoder", "Vectors", "unit_length"]
 
@@ -61,8 +62,8 @@ class Encoder:
 
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        self._file("config.json")
-        return AutoModel.from_pretrained(self._file("model.safetensors").parent)
+        self._config()
+        return self._load("model.safetensors", lambda file: AutoModel.from_pretrained(file.parent))
 
     def _compute(self, texts: Sequence[str]) -> Vectors:
         from threadpoolctl import threadpool_info, threadpool_limits
@@ -80,7 +81,7 @@ class Encoder:
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        tokenizer = Tokenizer.from_file(str(self._file("tokenizer.json")))
+        tokenizer = self._load("tokenizer.json", lambda file: Tokenizer.from_file(str(file)))
         tokenizer.no_padding()
         tokenizer.enable_truncation(_LONGEST)
         return tokenizer
@@ -89,12 +90,12 @@ class Encoder:
     def _forward(self) -> Callable[[NDArray[np.int64]], Vectors]:
         from safetensors.numpy import load_file
 
-        config = json.loads(self._file("config.json").read_bytes())
+        config = self._config()
         if (config.get("model_type"), config.get("hidden_act")) != ("bert", "gelu"):
             raise InputError(f"the encoder must be a BERT model, such as {ENGLISH}", self.base)
         weights = {
             _plain_name(name): tensor.astype(np.float32, copy=False)
-            for name, tensor in load_file(self._file("model.safetensors")).items()
+            for name, tensor in self._load("model.safetensors", load_file).items()
         }
         changes = load_file(self.adapter) if self.adapter else {}
         for layer in (name.removesuffix(".lora_up") for name in changes if "lora_up" in name):
@@ -102,19 +103,18 @@ class Encoder:
             weights[f"{layer}.weight"] += up @ down
         return Bert(config, weights)
 
-    def _file(self, name: str) -> Path:
-        if (Path(self.base) / name).is_file():
-            return Path(self.base) / name
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
+    def _load(self, name: str, load: Callable[[Path], Any]) -> Any:
+        file = encoder_file(self.base, name)
         try:
-            kept = try_to_load_from_cache(self.base, name)
-            return Path(kept if isinstance(kept, str) else hf_hub_download(self.base, name))
-        except (OSError, ValueError) as error:
-            raise InputError(
-                f"cannot get {name} of the encoder {self.base}. It is downloaded once from Hugging"
-                " Face: check the name and the network, or point HF_HOME at a copy of the cache"
-            ) from error
+            return load(file)
+        except MemoryError:
+            raise
+        except Exception as error:  # tokenizers raises no narrower kind
+            cause = f"this file of the encoder is damaged ({error}); delete it and get it again"
+            raise InputError(cause, file) from error
+
+    def _config(self) -> Any:
+        return self._load("config.json", lambda file: json.loads(file.read_bytes()))
 
 
 def unit_length(vectors: Vectors) -> Vectors:
