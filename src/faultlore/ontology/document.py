@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_RDF_BYTES, check_size
 from faultlore.ontology.blank_nodes import rename_blank_nodes
 from faultlore.ontology.owl_syntaxes import read_owl_text, read_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed, read_jsonld, read_rdfxml, read_turtle
@@ -51,6 +52,7 @@ def read(path: Path | str) -> Document:
     """Read any syntax that Protégé saves, or N-Triples, whatever the extension."""
     path = Path(path)
     try:
+        check_size(path, MAX_RDF_BYTES)
         with path.open("rb") as file:
             triples, prefixes = _parse(file, path)
     except OSError as error:

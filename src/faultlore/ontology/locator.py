@@ -1,5 +1,6 @@
 """Finds the file behind an import without the network."""
 
+import json
 import logging
 import os
 from collections.abc import Iterator
@@ -9,7 +10,9 @@ from urllib.parse import unquote, urljoin, urlsplit
 from xml.etree import ElementTree
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_TYPED_BYTES, check_size
 from faultlore.ontology.document import Document, read
+from faultlore.ontology.xml_text import plain_xml
 from faultlore.shipped import SHIPPED
 
 __all__ = ["CATALOG", "Locator", "bare"]
@@ -129,9 +132,15 @@ def _read_catalog(path: Path) -> list[tuple[str, bool, str]]:
             yield from entries(child, base)
 
     try:
-        return list(entries(ElementTree.parse(path).getroot(), path.as_uri()))
+        check_size(path, MAX_TYPED_BYTES)
+        data = path.read_bytes()
+        encoding = json.detect_encoding(data)
+        plain = plain_xml(data, path, None if encoding == "utf-8" else encoding)
+        return list(entries(ElementTree.fromstring(plain.data), path.as_uri()))
     except OSError:
         return []
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not a valid catalog: {error}", path) from None
     except ElementTree.ParseError as error:
         cause = str(error).partition(": line")[0]
         raise InputError(f"not valid XML: {cause}", path, f"line {error.position[0]}") from None

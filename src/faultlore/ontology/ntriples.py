@@ -10,6 +10,7 @@ import pyoxigraph as ox
 from numpy.typing import NDArray
 
 from faultlore.ontology.blocks import read_blocks
+from faultlore.ontology.nesting import check_triple_terms
 from faultlore.rdf.arrays import integers, slices, to_bytes, to_numpy
 from faultlore.rdf.terms import XSD
 from faultlore.rdf.triples import SCHEMA, Triples, concat
@@ -93,6 +94,7 @@ def read_leading_ntriples(stream: IO[bytes]) -> Triples:
 
 def _read_block(block: bytes) -> Triples | None:
     triples, others = cut(block if block.endswith(b"\n") else block + b"\n")
+    check_triple_terms(others)
     rewritten = ox.serialize(
         ox.parse(others, ox.RdfFormat.N_TRIPLES), format=ox.RdfFormat.N_TRIPLES
     )

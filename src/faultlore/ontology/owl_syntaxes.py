@@ -1,12 +1,12 @@
 """Reads the syntaxes that write axioms, not triples: OWL/XML, functional, Manchester and OBO."""
 
 import re
-from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 from faultlore.errors import InputError
 from faultlore.ontology.language import BUILT_IN
+from faultlore.ontology.nesting import check_expressions
 from faultlore.ontology.owl_mapping import to_triples
 from faultlore.ontology.owl_xml import BLANK_SCHEME, Node, parse_owl_xml
 from faultlore.ontology.rdf_syntaxes import Parsed
@@ -16,7 +16,6 @@ from faultlore.rdf.triples import from_rows
 
 __all__ = ["read_owl_text", "read_owl_xml"]
 
-_DEEPEST = 100
 _NAMES = {"ofn": "functional syntax", "omn": "Manchester syntax", "obo": "OBO"}
 # The OWL API knows these without a declaration, and writes built-ins with swrlb: undeclared.
 _IMPLIED = ("owl", "rdf", "rdfs", "swrlb", "xsd")
@@ -39,10 +38,12 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
 
     prefixes = dict(re.findall(_PREFIX, source))
     if syntax in _DECLARATION:
-        _check_depth(source, path)
+        check_expressions(_TOKEN.sub(" ", source), path)
         implied = [name for name in _IMPLIED if name not in prefixes]
         source = _with_plain_iris(source, prefixes)
         source = "".join(_DECLARATION[syntax].format(n, PREFIXES[n]) for n in implied) + source
+    elif not source.endswith("\n"):
+        source += "\n"  # OBO's grammar wants every line ended
     try:
         parsed = pyhornedowl.open_ontology_from_string(source, syntax)
     except ValueError as error:
@@ -64,13 +65,6 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
 
 def _parsed(ontology: Node, prefixes: dict[str, str], path: Path) -> Parsed:
     return Parsed(from_rows(to_triples(ontology, path)), prefixes)
-
-
-def _check_depth(source: str, path: Path) -> None:
-    """py-horned-owl recurses until the process dies."""
-    brackets = re.findall("[()]", _TOKEN.sub("", source))
-    if max(accumulate(1 if each == "(" else -1 for each in brackets), default=0) > _DEEPEST:
-        raise InputError(f"its brackets are nested more than {_DEEPEST} deep", path)
 
 
 def _with_plain_iris(source: str, prefixes: dict[str, str]) -> str:

@@ -6,12 +6,14 @@ from urllib.parse import quote, urljoin
 from xml.parsers import expat
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_DEPTH
 from faultlore.rdf.terms import PREFIXES, RDF, literal
 
 __all__ = ["BLANK_SCHEME", "Node", "parse_owl_xml"]
 
 BLANK_SCHEME = "x-blank:"
 """Stands for `_:` where the OWL API has written a blank node as if it were an IRI."""
+_AROUND_EXPRESSIONS = 3  # the ontology, the axiom, and the name at the bottom
 _NOT_IN_IRIS = {code: quote(chr(code)) for code in (*range(33), *b'<>"{}|^`\\')}
 
 
@@ -47,6 +49,9 @@ class _Builder:
         self.parser.CharacterDataHandler = self.text.append
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self.open) > MAX_DEPTH + _AROUND_EXPRESSIONS:
+            cause = f"its expressions are nested more than {MAX_DEPTH} deep"
+            raise InputError(cause, self.path, f"line {self.parser.CurrentLineNumber}")
         self.text.clear()
         self.base = attributes.get("xml:base", self.base)
         self.open.append(Node(tag.rpartition(":")[2], self.parser.CurrentLineNumber, attributes))

@@ -12,6 +12,7 @@ import pyoxigraph as ox
 
 from faultlore.errors import InputError
 from faultlore.ontology.blocks import read_blocks, take_block
+from faultlore.ontology.nesting import check_json, check_triple_terms
 from faultlore.ontology.ntriples import cut, read_leading_ntriples
 from faultlore.ontology.plain_turtle import cut_turtle
 from faultlore.ontology.xml_text import with_unix_lines
@@ -44,6 +45,7 @@ class _Turtle(NamedTuple):
         directives = "".join(f"@prefix {name}: <{iri}> . " for name, iri in self.prefixes.items())
         # A text of several lines must not depend on the system that saved it.
         text = directives.encode() + with_unix_lines(text)
+        check_triple_terms(text)
         parser = ox.parse(text, ox.RdfFormat.TURTLE, base_iri=self.base, lenient=lenient)
         return _collect(parser), _Turtle(parser.base_iri, parser.prefixes)
 
@@ -111,7 +113,9 @@ def read_rdfxml(data: bytes, path: Path) -> Parsed:
 
 def read_jsonld(stream: IO[bytes], path: Path) -> Parsed:
     """Read JSON-LD as one graph; Protégé puts an ontology's triples in a named one."""
-    parser = ox.parse(stream, ox.RdfFormat.JSON_LD, base_iri=_base(path))
+    data = stream.read()
+    check_json(data, path)
+    parser = ox.parse(data, ox.RdfFormat.JSON_LD, base_iri=_base(path))
     try:
         triples = _collect(quad.triple for quad in parser)
     except SyntaxError as error:
@@ -122,8 +126,7 @@ def read_jsonld(stream: IO[bytes], path: Path) -> Parsed:
                 path,
             ) from None
         raise _refusal(error, "JSON-LD", path) from None
-    stream.seek(0)
-    if not len(triples) and b":" in stream.read():
+    if not len(triples) and b":" in data:
         raise InputError("is JSON, but holds no triples; JSON-LD needs an @context", path)
     return Parsed(triples, parser.prefixes)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from faultlore.errors import InputError
+from faultlore.ontology.nesting import check_xml
 
 __all__ = ["PlainXml", "plain_xml", "with_unix_lines"]
 
@@ -18,6 +19,7 @@ _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.:-]+)"""
 _LATE_DECLARATION = re.compile(rb"(\s+)(<\?xml[^>]*>)")
 _ENTITY = re.compile(rb"&([^#;\s&]+);")
 _SPECIAL = re.compile(rb"<!(?:--.*?-->|\[CDATA\[(.*?)\]\]>)", re.DOTALL)
+_MOST_ENTITIES = 1000  # expat recurses along a chain of them
 _PREDEFINED = {b"amp", b"lt", b"gt", b"quot", b"apos"}
 
 
@@ -37,12 +39,14 @@ def plain_xml(data: bytes, path: Path, encoding: str | None = None) -> PlainXml:
     if encoding and encoding.lower() not in ("utf-8", "utf8"):
         try:
             data = data.decode(encoding).encode()
-        except (LookupError, UnicodeDecodeError):
+        except (LookupError, UnicodeError):
             raise InputError(f"cannot be read as {encoding}; save it as UTF-8", path) from None
     data = with_unix_lines(data)
     root, start, entities = _check(data, path)
     data = _SPECIAL.sub(_without_markup, b"\n" * data.count(b"\n", 0, start) + data[start:])
-    return PlainXml(_expand(data, entities, path) if entities else data, root)
+    data = _expand(data, entities, path) if entities else data
+    check_xml(data, path)
+    return PlainXml(data, root)
 
 
 def with_unix_lines(data: bytes) -> bytes:
@@ -58,6 +62,8 @@ def _check(data: bytes, path: Path) -> tuple[str, int, dict[bytes, bytes]]:
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
         if value is not None and not is_parameter:
             entities.setdefault(name.encode(), value.encode())
+        if len(entities) > _MOST_ENTITIES:
+            raise InputError(f"it declares more than {_MOST_ENTITIES:,} XML entities", path)
 
     def start(name: str, _: object) -> None:
         roots.append((name.rpartition(":")[2], parser.CurrentByteIndex))

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
-from faultlore.store.vetting import own_dataset, refusal, refuse_service
+from faultlore.store.vetting import own_dataset, refusal, refuse_oversized, refuse_service
 
 __all__ = [
     "ASSERTED",
@@ -70,6 +70,7 @@ class Index:
         values: Mapping[str, str] | None = None,
     ) -> Answer:
         """Run a query; `default` and `named` choose its dataset, and `values` bind variables."""
+        refuse_oversized(query)
         refuse_service(query, self.prefixes)
         try:
             own = own_dataset(query, self.prefixes)

@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 from textwrap import shorten
 
 import pyoxigraph as ox
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_DEPTH, MAX_TYPED_BYTES, megabytes
 
-__all__ = ["own_dataset", "refusal", "refuse_service"]
+__all__ = ["own_dataset", "refusal", "refuse_oversized", "refuse_service"]
 
 _IRI = r"<[^<>\s]*>"
-_TEXT_AND_IRIS = re.compile(
-    _IRI + r"""|("{3}|'{3})(?:\\.|[^\\])*?\1|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|#.*"""
-)
+# A text that is never closed runs to the end, so that no search starts again inside it.
+_TEXT_AND_IRIS = re.compile(_IRI + r"""|("{3}|'{3}|"|')(?:\\.|(?!\1)[^\\])*+\1?|#.*|\\.""")
+_VALUES = re.compile(r"(?i)(?<![\w:?$])values[\s\w?$()]*+\{[^{}]*+\}")
+_NAMES = re.compile(r"(?<![\w.-])[\w.-]*+:[\w:%-]*+")
+_LINKS = re.compile(r"[-+*/|&!^;({\[]|\.(?!\d)")
+_MOST_LINKS = 2000
 _UPDATE = re.compile(r"(?i)(?<![\w:?$])(insert|delete|load|clear|drop|create|copy|move|add)\s")
 _PREFIXED = re.compile(r"(?<![\w:.-])([\w.-]*):")
 _ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)(4[1-9a-fA-F]|6[1-9a-fA-F]|[57][0-9aA])")
@@ -22,6 +27,21 @@ _PROLOGUE = re.compile(rf"(?i)(?:\s*(?:base|prefix\s*[\w.-]*:)\s*{_IRI})*")
 _FROM = re.compile(
     rf"(?i)(?<![\w:?$.-])from(?![\w:.-])\s*(named(?![\w:.-]))?\s*({_IRI}|[\w.-]*:[^\s{{]*)"
 )
+
+
+def refuse_oversized(query: str) -> None:
+    """The engine recurses on brackets and along chains, and the process ends with its stack."""
+    if len(query) > MAX_TYPED_BYTES:
+        raise InputError(f"the query is longer than {megabytes(MAX_TYPED_BYTES)}")
+    code = _VALUES.sub(" ", _NAMES.sub(" ", _TEXT_AND_IRIS.sub(" ", query)))
+    steps = (-1 if mark[1] else 1 for mark in re.finditer(r"[({\[]|<<|([)}\]]|>>)", code))
+    if max(accumulate(steps), default=0) > MAX_DEPTH:
+        raise InputError(f"the query's brackets are nested more than {MAX_DEPTH} deep")
+    if len(_LINKS.findall(code)) > _MOST_LINKS:
+        raise InputError(
+            f"the query has more than {_MOST_LINKS:,} patterns, groups and operators; "
+            "list alternatives with VALUES"
+        )
 
 
 def refuse_service(query: str, prefixes: Mapping[str, str]) -> None:

@@ -1,4 +1,4 @@
-"""Reads the UTF-8 files that programs write: corpora, recipes and JSON Lines."""
+"""Reads Unicode files: corpora, recipes, settings and JSON Lines."""
 
 import json
 from collections.abc import Iterator
@@ -6,14 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_FILE_BYTES, check_size
 
 __all__ = ["json_lines", "read_text"]
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The file's text, with its line ends as they are, since offsets count them."""
     try:
-        return file.read_bytes().decode("utf-8-sig")
+        check_size(file, limit)
+        data = file.read_bytes()
+        return data.decode(json.detect_encoding(data))
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", file) from error
     except UnicodeDecodeError as error:
@@ -26,5 +29,5 @@ def json_lines(file: Path) -> Iterator[tuple[int, Any]]:
         try:
             if line.strip():
                 yield number, json.loads(line)
-        except json.JSONDecodeError as error:
-            raise InputError(f"bad JSON: {error.msg}", file, f"line {number}") from error
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"bad JSON: {error.args[0]}", file, f"line {number}") from error

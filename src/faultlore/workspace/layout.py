@@ -8,7 +8,9 @@ from pathlib import Path
 
 from faultlore.errors import InputError
 from faultlore.files import replacing
+from faultlore.limits import MAX_TYPED_BYTES
 from faultlore.shipped import SHIPPED
+from faultlore.text.files import read_text
 from faultlore.validate.engines import DEFAULT_VALIDATOR
 from faultlore.workspace.knowledge import KNOWLEDGE_FOLDERS
 from faultlore.workspace.library import QUERIES
@@ -57,8 +59,8 @@ def read_config(root: Path) -> Config:
         cause = "this is not a workspace; make one with `faultlore init DIR`, or name one with -w"
         raise InputError(cause, root.resolve())
     try:
-        settings = tomllib.loads(file.read_text("utf-8-sig"))
-    except ValueError as error:
+        settings = tomllib.loads(read_text(file, MAX_TYPED_BYTES))
+    except (ValueError, RecursionError) as error:
         raise InputError(str(error), file) from error
     known = vars(Config())
     for name, value in settings.items():

@@ -12,6 +12,7 @@ from typing import Any
 import pyarrow as pa
 
 from faultlore.errors import InputError
+from faultlore.limits import check_source_size
 from faultlore.rdf.identity import digest, individual
 from faultlore.rdf.terms import CORE, RDF, RDFS, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat
@@ -77,6 +78,7 @@ class Sources:
             raise InputError(f"{kind} sources have no option --{option.replace('_', '-')}", file)
         if not file.is_file():
             raise InputError("is a folder" if file.is_dir() else "there is no such file", file)
+        check_source_size(file, kind)
         origin, copy = file.resolve(), self.manifest.keep(file)
         earlier = next((s for s in known if s.origin == str(origin) or s.copy == copy), None)
         same_kind = earlier if earlier and earlier.kind == kind else None

@@ -1,10 +1,12 @@
 """`.swrl` files: `@prefix` lines, `#` comments, and rules written `name: a ^ b -> c`."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_TYPED_BYTES, check_size
 from faultlore.rdf.triples import Triples, from_rows
 from faultlore.reason.swrl import rule_triples
 from faultlore.reason.text.parsing import parse_rule
@@ -22,7 +24,9 @@ def read_rule_file(
 ) -> Triples:
     """The file's rules in RDF. Its own prefixes come before the given ones."""
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
+        check_size(path, MAX_TYPED_BYTES)
+        data = path.read_bytes()
+        lines = re.split(r"\r\n?|\n", data.decode(json.detect_encoding(data)))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from None
     except UnicodeDecodeError:
@@ -51,15 +55,17 @@ def _rules(lines: list[str]) -> Iterator[tuple[int, str, str]]:
     """Each rule's first line, the comment above it and its text, which ends where its head does."""
     comment: list[str] = []
     rule: list[str] = []
-    words: list[str] = []
+    has_head = is_whole = False
     for number, line in enumerate([*lines, ""], 1):
         more = [match[0] for match in TOKEN.finditer(line) if match.lastgroup != "space"]
-        is_whole = bool({"->", "→"} & set(words)) and words[-1] not in _JOINERS
         if rule and (not line.strip() or (is_whole and more and more[0] not in _JOINERS)):
             yield number - len(rule), " ".join(comment), "\n".join(rule)
-            comment, rule, words = [], [], []
+            comment, rule, has_head, is_whole = [], [], False, False
         if more or rule:
             rule.append(line)
-            words += more
+            has_head = has_head or "->" in more or "→" in more
+            is_whole = has_head and more[-1] not in _JOINERS if more else is_whole
+        elif line.strip():
+            comment.append(line.strip().lstrip("# "))
         else:
-            comment = [*comment, line.strip().lstrip("# ")] if line.strip() else []
+            comment = []

@@ -16,6 +16,7 @@ __all__ = ["parse_rule"]
 _AND, _THEN = ("^", "∧", ",", "˚"), ("->", "→")
 _BUILTIN_MARKS = (SWRLB.iri, "/ontologies/built-ins/")
 _DEEPEST = 50
+_MOST_ATOMS = 500
 _T = TypeVar("_T")
 
 
@@ -55,7 +56,7 @@ class _Parser:
         self._tokens = tokens
         self._digest = digest
         self._data_ranges = set(DATATYPES)
-        self._depth = 0
+        self._depth = self._atoms = 0
 
     def atoms(self) -> tuple[Atom, ...]:
         if self._tokens.next.text in ("", *_THEN):
@@ -70,6 +71,9 @@ class _Parser:
 
     def _atom(self) -> Atom:
         tokens = self._tokens
+        self._atoms += 1
+        if self._atoms > _MOST_ATOMS:
+            tokens.fail(f"a rule has more than {_MOST_ATOMS} atoms; split it")
         name = self._primary()
         tokens.expect("(")
         terms = self._separated(tokens.term, ",")
