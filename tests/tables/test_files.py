@@ -76,7 +76,7 @@ def test_xls_under_any_name(read, tmp_path):
         (b"PK\x03\x04 cut short", "damaged"),
         (b"\xd0\xcf\x11\xe0 cut short", "damaged"),
         (b"%PDF-1.7\n", "no csv"),
-        (b"<html><table></table></html>", "no csv"),
+        (b"<html><table></table></html>", "no table"),
         (b"Failure mode,Cause\n" + b"x" * 40_000 + b",y", "cell A2"),
     ],
 )

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from faultlore.events.logs import other_columns
+from faultlore.events.logs import numbers_under, other_columns
 from faultlore.events.vocabulary import ATTRIBUTE, term_for
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import item_term, normal_form
@@ -14,13 +14,17 @@ from faultlore.rdf.terms import CORE, OWL, RDF, RDFS, XSD, literal, parse_litera
 from faultlore.rdf.triples import TripleColumns, Triples
 from faultlore.tables import ColumnRole, ReadOptions, SetAside, TableFile, read_tables
 from faultlore.tables.cell_words import CellWords
-from faultlore.tables.times import read_numbers
+from faultlore.tables.costs import DecimalMark
 
 __all__ = ["asset_triples", "attributes", "decimal", "read_assets"]
 
 
 def read_assets(
-    path: Path, roles: Sequence[ColumnRole], words: CellWords, options: ReadOptions
+    path: Path,
+    roles: Sequence[ColumnRole],
+    words: CellWords,
+    options: ReadOptions,
+    mark: DecimalMark | None = None,
 ) -> tuple[pd.DataFrame, TableFile, list[SetAside]]:
     """A row an asset, indexed by its name; a column an attribute, holding literals or None."""
     file = read_tables(path, roles, options)
@@ -33,7 +37,7 @@ def read_assets(
                 None if normal_form(text or "") in ("", *words.unknown) else text
                 for text in cells.to_pylist()
             ]
-            numbers = read_numbers(cells)
+            numbers = numbers_under(header, cells, mark, path)
             is_numeric = all(
                 text is None or np.isfinite(n) for text, n in zip(texts, numbers, strict=True)
             )
@@ -44,7 +48,7 @@ def read_assets(
         for at, (name, row) in enumerate(
             zip(table.values("asset").to_pylist(), table.rows.tolist(), strict=True)
         ):
-            if not name:
+            if not name or not any(map(str.isalnum, name)):
                 set_aside.append(SetAside(table.sheet, row, "it names no asset"))
                 continue
             if earlier := rows.get(normal_form(name)):

@@ -20,21 +20,22 @@ def read_duration(text: str) -> int:
     )
     if not found:
         raise InputError(f"{text!r} is not a length of time; write it as 30s, 15min, 24h, 7d or 2w")
-    seconds = round(float(found[1]) * _UNITS.get(found[2][0], _UNITS["min"]))
+    seconds = float(found[1]) * _UNITS.get(found[2][0], _UNITS["min"])
     if seconds > _LONGEST:
         raise InputError(f"{text!r} is longer than 30 years")
-    return seconds
+    return round(seconds)
 
 
 def read_time(text: str) -> int:
     """The seconds since 1970 of an ISO 8601 time; one with no zone is in UTC."""
     try:
         time = datetime.fromisoformat(text)
-    except ValueError:
+        utc = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
         raise InputError(
             f"{text!r} is not a time; write it as 2015-09-14 or 2015-09-14T06:00"
         ) from None
-    return int((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp())
+    return int(utc.timestamp())
 
 
 def iso(seconds: int) -> str:

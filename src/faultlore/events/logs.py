@@ -1,7 +1,7 @@
 """Reads tables of events, failures and readings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from faultlore.errors import InputError
 from faultlore.tables import (
@@ -23,10 +24,12 @@ from faultlore.tables import (
 from faultlore.tables.cell_words import CellWords
 from faultlore.tables.costs import DecimalMark
 from faultlore.tables.dates import Ambiguous, DateOrder
-from faultlore.tables.records import DATE_FIX, convert_costs, places
-from faultlore.tables.times import read_numbers, read_times
+from faultlore.tables.grid import column_letter, filled
+from faultlore.tables.numbers import read_numbers
+from faultlore.tables.records import DATE_FIX, DECIMAL_FIX, convert_costs, places
+from faultlore.tables.times import is_whole_day, joined_times, read_times
 
-__all__ = ["LogOptions", "LogTable", "other_columns", "read_log"]
+__all__ = ["LogOptions", "LogTable", "numbers_under", "other_columns", "read_log"]
 
 _WHOLE_PLANT = "plant"
 _DAY = 86_400
@@ -53,6 +56,24 @@ class LogTable:
     frame: pd.DataFrame
     file: TableFile
     set_aside: list[SetAside]
+    facts: dict[str, str]
+    """For the receipt: the cells and columns that gave no reading."""
+
+
+@dataclass
+class _Unread:
+    """What a table of readings holds besides numbers."""
+
+    cells: int = 0
+    first: str = ""
+    columns: list[str] = field(default_factory=list)
+
+    def facts(self) -> dict[str, str]:
+        facts = {
+            "cells that are no number": self.first and f"{self.cells:,}, such as {self.first}",
+            "columns that are not numbers": ", ".join(dict.fromkeys(self.columns)),
+        }
+        return {name: fact for name, fact in facts.items() if fact}
 
 
 def read_log(
@@ -66,10 +87,14 @@ def read_log(
     """A row without its time, its asset or its event is set aside."""
     file = read_tables(path, roles, options)
     frames, set_aside = [], list(file.set_aside)
+    unread = _Unread()
     for table in file.tables:
         frame, faults = _placed(table, words, log, path)
         if kind == "readings":
-            own = _readings(table, frame.drop(index=list(faults)), path)
+            if "sensor" in table.columns:
+                unnamed = frame.index[~filled(table.values("sensor"))]
+                faults = dict.fromkeys(unnamed, "it names no sensor") | faults
+            own = _readings(table, frame.drop(index=list(faults)), log.decimal, unread, path)
         else:
             own = frame.assign(**_events(kind, table, log, path))
             faults |= dict.fromkeys(own.index[own["name"].isna()], "it names no event")
@@ -90,17 +115,29 @@ def read_log(
         set_aside += places(frame.astype({"row": object}) if faults else frame, faults)
     set_aside = [row._replace(sheet=row.sheet or None) for row in set_aside]
     joined = pd.concat(frames, ignore_index=True).astype({"time": np.int64})
-    return LogTable(joined, file, sorted(set_aside, key=lambda row: (row.sheet or "", row.row)))
+    set_aside.sort(key=lambda row: (row.sheet or "", row.row))
+    return LogTable(joined, file, set_aside, unread.facts())
 
 
 def other_columns(table: Table) -> dict[str, pa.Array]:
     """The columns that have a header and no role."""
     taken = {column.index for columns in table.columns.values() for column in columns}
-    return {
-        header: table.cells[n]
-        for n, header in enumerate(table.headers)
-        if header and n not in taken
-    }
+    found: dict[str, pa.Array] = {}
+    for n, header in enumerate(table.headers):
+        if header and n not in taken:
+            found[f"{header} ({column_letter(n)})" if header in found else header] = table.cells[n]
+    return found
+
+
+def numbers_under(
+    header: str, cells: pa.Array, mark: DecimalMark | None, path: Path
+) -> NDArray[np.float64]:
+    """A column's numbers; NaN for any other cell."""
+    try:
+        return read_numbers(cells, mark)
+    except Ambiguous as error:
+        cause = f'"{error.args[0]}" under "{header}" can be read in two ways; {DECIMAL_FIX}'
+        raise InputError(cause, path) from None
 
 
 def _placed(
@@ -109,10 +146,8 @@ def _placed(
     parts = [table.values(role) for role in ("date", "time") if role in table.columns]
     if not parts:
         raise _no_column("time", table, path)
-    # A column of days beside one that has whole times adds nothing.
-    is_clock = pc.any(pc.match_substring_regex(parts[-1], r"^\d\d?:\d\d")).as_py()
-    cells = pc.binary_join_element_wise(*parts, " ") if is_clock else parts[-1]
     try:
+        cells = joined_times(*parts) if parts[1:] else parts[0]
         times = read_times(cells, words, log.dates, log.timezone)
     except Ambiguous as error:
         row = table.rows[pc.index(pc.starts_with(cells, error.args[0]), True).as_py()]
@@ -133,11 +168,7 @@ def _placed(
         {"asset": assets, "time": times, "sheet": table.sheet or "", "row": table.rows}
     )
     # A day with no hour may mean any time of that day.
-    is_day = pc.and_(
-        pc.invert(pc.match_substring(cells, ":")),
-        pc.match_substring_regex(cells, r"\d[-/. ]\w+[-/. ,]+\d|^[12]\d{7}$"),
-    )
-    frame["lasts"] = np.where(np.asarray(is_day.fill_null(False)), _DAY - 1, 0)
+    frame["lasts"] = np.where(is_whole_day(cells, table.sheet is not None), _DAY - 1, 0)
     faults = dict.fromkeys(frame.index[frame["asset"].isna()], "it names no asset")
     return frame, faults | {
         at: f'"{(cells[at].as_py() or "")[:40]}" is not a time' for at in unread
@@ -175,23 +206,33 @@ def _events(kind: str, table: Table, log: LogOptions, path: Path) -> dict[str, A
     }
 
 
-def _readings(table: Table, frame: pd.DataFrame, path: Path) -> pd.DataFrame:
+def _readings(
+    table: Table, frame: pd.DataFrame, mark: DecimalMark | None, unread: _Unread, path: Path
+) -> pd.DataFrame:
     """A row for each number of each column that is mostly numbers.
 
     A historian's table has one such column, and another that names each row's sensor.
     """
     columns: list[pd.DataFrame] = []
     for header, cells in other_columns(table).items():
-        values = read_numbers(cells)
+        values = numbers_under(header, cells, mark, path)
         if 2 * np.isfinite(values).sum() > len(cells) - cells.null_count:
             own = frame.assign(name=header, value=values[frame.index])
             columns.append(own[np.isfinite(own["value"])])
+            if len(odd := frame.index[(filled(cells) & np.isnan(values))[frame.index]]):
+                cell, row = cells[odd[0]].as_py()[:40], table.rows[odd[0]]
+                unread.cells += len(odd)
+                unread.first = unread.first or f'"{cell}" under "{header}" in row {row}'
+        elif cells.null_count < len(cells):
+            unread.columns.append(header)
     if "sensor" in table.columns:
         named = table.values("sensor").to_pandas()
         if len(columns) == 1:
-            columns = [columns[0].assign(name=named).dropna(subset="name")]
+            columns = [columns[0].assign(name=named[columns[0].index])]
         elif "asset" not in table.columns:
-            columns = [own.assign(asset=named).dropna(subset="asset") for own in columns]
+            columns = [own.assign(asset=named[own.index]) for own in columns]
+        else:
+            columns = [own.assign(name=named[own.index] + " " + own["name"]) for own in columns]
     if not columns:
         raise InputError("no column holds a sensor's numbers", path, f"row {table.header_row}")
     return pd.concat(columns)

@@ -6,26 +6,26 @@ from pathlib import Path
 import pandas as pd
 
 from faultlore.errors import InputError
-from faultlore.tables.delimited import decode
+from faultlore.tables.delimited import decode, text_lines
 from faultlore.tables.files import reading
 
 __all__ = ["is_sequence_file", "read_sequences"]
 
 _FAILURE = "0"
-_ENDING = re.compile(rb"(?m)^[^#@%\n]*-1 +-2\s*$")
+_ENDING = re.compile(rb"(?m)^[^#@%\n]*-1 +-2[ \t]*$")
 
 
 def is_sequence_file(path: Path) -> bool:
     """Whether an early line ends as a sequence does."""
     with path.open("rb") as file:
-        return bool(_ENDING.search(file.read(1 << 20)))
+        return bool(_ENDING.search(file.read(1 << 20).replace(b"\0", b"").replace(b"\r", b"\n")))
 
 
 def read_sequences(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """A log's rows: each sequence is an asset, and an itemset with no time comes a second on."""
     rows = []
     with reading(path) as data:
-        lines = enumerate(decode(data, encoding)[0].splitlines(), 1)
+        lines = enumerate(text_lines(decode(data, encoding)[0]), 1)
         sequences = [
             (number, line) for number, line in lines if line.strip() and line[0] not in "#@%"
         ]

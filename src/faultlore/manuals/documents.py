@@ -6,14 +6,17 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_MANUAL_BYTES
 from faultlore.manuals.headings import bare
 from faultlore.manuals.lines import Line
 from faultlore.manuals.wording import Wording, plain_words
+from faultlore.tables.archives import ZIP
 from faultlore.tables.delimited import decode
 from faultlore.tables.files import reading
 
 __all__ = ["read_lines"]
 
+_LONGEST_TEXT = 50_000_000  # characters; 10,000 pages hold fewer
 _LETTER_WIDTH, _LINE_HEIGHT = 6, 12
 _TOP_LINES, _BOTTOM_LINES = 3, 2
 _PAGE_NUMBER = re.compile(
@@ -23,26 +26,29 @@ _PAGE_NUMBER = re.compile(
 
 def read_lines(path: Path, wording: Wording, encoding: str | None = None) -> list[Line]:
     """The lines of a PDF, a Word document, Markdown or plain text."""
-    with reading(path) as data:
+    with reading(path, MAX_MANUAL_BYTES) as data:
         if b"%PDF-" in data[:1024]:
             from faultlore.manuals.pdf import read_pdf
 
             return _without_margins(read_pdf(data), wording)
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith(ZIP):
             from faultlore.manuals.word import read_word
 
             return read_word(data)
-        if path.suffix.lower() not in (".md", ".markdown", ".txt", ".text", ""):
+        is_text = path.suffix.lower() in (".md", ".markdown", ".txt", ".text", "")
+        if not is_text or data.startswith(b"{\\rtf"):
             raise InputError(
                 "this is no PDF, .docx, Markdown or text file; save it as one of those"
             )
         text = decode(data, encoding)[0]
         if not text.strip():
             raise InputError("the file is empty")
-    if path.suffix.lower() in (".md", ".markdown"):
-        from faultlore.manuals.markdown import read_markdown
+        if len(text) > _LONGEST_TEXT:
+            raise InputError(f"it has more than {_LONGEST_TEXT:,} characters; split it")
+        if path.suffix.lower() in (".md", ".markdown"):
+            from faultlore.manuals.markdown import read_markdown
 
-        return read_markdown(text)
+            return read_markdown(text)
     return _without_margins(_text_lines(text), wording)
 
 

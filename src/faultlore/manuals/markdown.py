@@ -1,24 +1,35 @@
 """Reads Markdown's headings, list items and paragraphs."""
 
+import re
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from faultlore.errors import InputError
 from faultlore.manuals.lines import Line, table_row
 
 __all__ = ["read_markdown"]
 
 _INDENT = 20
+_FENCED = re.compile(r"\s*+```+(?:markdown|md)\s(.*)```\s*", re.DOTALL)
+_DEEPEST = 40  # a list takes two levels, and a quotation one
 
 
 def read_markdown(text: str) -> list[Line]:
     """A line a block, with the numbers that the rendered page would show."""
+    if pasted := _FENCED.fullmatch(text):
+        text = pasted[1].rstrip("`")
     lines: list[Line] = []
     counts: list[int | None] = []
     row: list[str] = []
     label = ""
-    for before, token in pairwise([Token("", "", 0), *MarkdownIt().enable("table").parse(text)]):
+    # The parser drops in silence whatever lies deeper than its own limit.
+    parser = MarkdownIt(options_update={"maxNesting": _DEEPEST + 4}).enable("table")
+    for before, token in pairwise([Token("", "", 0), *parser.parse(text)]):
+        if token.level > _DEEPEST and token.map:
+            cause = f"lists and quotations are nested more than {_DEEPEST // 2} deep"
+            raise InputError(cause, place=f"line {token.map[0] + 1}")
         match token.type:
             case "ordered_list_open":
                 counts.append(int(token.attrs.get("start", 1)))

@@ -4,17 +4,22 @@ import io
 import re
 from collections.abc import Iterator
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 import docx
 from docx.text.paragraph import Paragraph
+from docx.text.run import Run
 
 from faultlore.errors import InputError
+from faultlore.limits import megabytes
 from faultlore.manuals.lines import Line, table_row
-from faultlore.tables.limits import MAX_UNPACKED_BYTES
+from faultlore.tables.archives import DAMAGE, open_archive, pieces
 
 __all__ = ["read_word"]
 
+_MOST_XML = 200_000_000  # as a tree, it takes ten times that
+# python-docx leaves out the runs of tracked insertions, fields and content controls.
+_SHOWN_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+_BLOCKS = "(.//w:p | .//w:tr)[not(ancestor::w:tr or ancestor::w:p)]"
 _INDENT = 20
 _BODY_TEXT = 9  # the outline level of what is no heading
 
@@ -22,13 +27,12 @@ _BODY_TEXT = 9  # the outline level of what is no heading
 def read_word(data: bytes) -> list[Line]:
     """A line a paragraph, and a line a table row. Pages are as Word last laid them out."""
     try:
-        if (
-            sum(entry.file_size for entry in ZipFile(io.BytesIO(data)).infolist())
-            > MAX_UNPACKED_BYTES
-        ):
-            raise InputError(f"it unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB; split it")
+        with open_archive(data) as archive:
+            parts = [own for own in archive.infolist() if own.filename.endswith((".xml", ".rels"))]
+            if sum(len(piece) for part in parts for piece in pieces(archive, part)) > _MOST_XML:
+                raise InputError(f"its text unpacks to more than {megabytes(_MOST_XML)}; split it")
         return list(_Reader(docx.Document(io.BytesIO(data))).lines())
-    except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
+    except (*DAMAGE, KeyError, SyntaxError) as error:
         raise InputError(f"cannot read it as a Word document: {error}") from None
 
 
@@ -41,7 +45,7 @@ class _Reader:
         self._breaks = ".//w:lastRenderedPageBreak" if is_laid_out else './/w:br[@w:type="page"]'
 
     def lines(self) -> Iterator[Line]:
-        for block in self._document.element.body.xpath("w:p | w:tbl/w:tr | w:sdt/w:sdtContent/w:p"):
+        for block in self._document.element.body.xpath(_BLOCKS):
             self._page += len(block.xpath(self._breaks))
             if block.tag.endswith("}p"):
                 yield from self._paragraph(Paragraph(block, self._document))
@@ -49,7 +53,7 @@ class _Reader:
             cells = [
                 [
                     line
-                    for p in cell.xpath("w:p")
+                    for p in cell.xpath(".//w:p[not(ancestor::w:p)]")
                     for line in self._paragraph(Paragraph(p, self._document))
                 ]
                 for cell in block.xpath("w:tc")
@@ -61,13 +65,14 @@ class _Reader:
                 yield from (line for cell in cells for line in cell)
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Line]:
+        runs = [Run(run, paragraph) for run in paragraph._p.xpath(_SHOWN_RUNS)]
+        if not (content := "".join(run.text for run in runs)).strip():
+            return
         outline = _inherited(paragraph, "w:pPr/w:outlineLvl/@w:val")
         level = int(outline) + 1 if outline and int(outline) < _BODY_TEXT else None
         label, depth = self._label(paragraph)
-        is_bold = all(run.bold for run in paragraph.runs if run.text.strip()) and bool(
-            paragraph.runs
-        )
-        for number, text in enumerate(filter(str.strip, paragraph.text.splitlines())):
+        is_bold = all(run.bold for run in runs if run.text.strip())
+        for number, text in enumerate(filter(str.strip, content.splitlines())):
             words = " ".join(f"{'' if number or level else label} {text}".split())
             marked = level or (0 if label else None)
             yield Line(

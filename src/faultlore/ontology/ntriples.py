@@ -18,7 +18,13 @@ from faultlore.rdf.triples import SCHEMA, Triples, concat
 __all__ = ["cut", "is_canonical", "read_leading_ntriples"]
 
 _IRI = r'<[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*>'
-_BLANK = r"_:[\w\x{80}-\x{10FFFF}](?:[\w.\x{80}-\x{10FFFF}-]*[\w\x{80}-\x{10FFFF}-])?"
+_LETTER = (  # Turtle's PN_CHARS_U, and digits
+    r"\w\x{C0}-\x{D6}\x{D8}-\x{F6}\x{F8}-\x{2FF}\x{370}-\x{37D}\x{37F}-\x{1FFF}\x{200C}\x{200D}"
+    r"\x{2070}-\x{218F}\x{2C00}-\x{2FEF}\x{3001}-\x{D7FF}\x{F900}-\x{FDCF}\x{FDF0}-\x{FFFD}"
+    r"\x{10000}-\x{EFFFF}"
+)
+_INNER = _LETTER + r"\x{B7}\x{300}-\x{36F}\x{203F}\x{2040}\-"
+_BLANK = rf"_:[{_LETTER}](?:[{_INNER}.]*[{_INNER}])?"
 _CHARACTER = (
     r'[^"\\\x00-\x1f\x7f\x{FFFE}\x{FFFF}]|\\[btnfr"\\]|\\u00(?:0[0-7BEF]|1[0-9A-F]|7F)|\\uFFF[EF]'
 )

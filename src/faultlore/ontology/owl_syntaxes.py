@@ -21,6 +21,8 @@ _NAMES = {"ofn": "functional syntax", "omn": "Manchester syntax", "obo": "OBO"}
 _IMPLIED = ("owl", "rdf", "rdfs", "swrlb", "xsd")
 _DECLARATION = {"ofn": "Prefix({}:=<{}>) ", "omn": "Prefix: {}: <{}> "}
 _PREFIX = r"Prefix\s*[:(]\s*([\w.-]*):\s*=?\s*<([^>]*)>"
+# py-horned-owl panics at one that does not fit 32 bits.
+_HUGE_CARDINALITY = re.compile(r"(?:Cardinality\s*\(|\b(?:min|max|exactly)\s)\s*\d{10}")
 _TOKEN = re.compile(
     rf'"(?:[^"\\]|\\.)*"|{_PREFIX}|<[^\s>]*>|#.*|(?<![\w:.-])([\w.-]+):(?=[\s,)]|\Z)'
 )
@@ -38,7 +40,10 @@ def read_owl_text(source: str, syntax: Any, path: Path) -> Parsed:
 
     prefixes = dict(re.findall(_PREFIX, source))
     if syntax in _DECLARATION:
-        check_expressions(_TOKEN.sub(" ", source), path)
+        code = _TOKEN.sub(lambda token: token[0] if token[3] else " ", source)
+        check_expressions(code, path)
+        if _HUGE_CARDINALITY.search(code):
+            raise InputError("a cardinality has more than nine digits", path)
         implied = [name for name in _IMPLIED if name not in prefixes]
         source = _with_plain_iris(source, prefixes)
         source = "".join(_DECLARATION[syntax].format(n, PREFIXES[n]) for n in implied) + source

@@ -1,5 +1,6 @@
 """OWL/XML as a tree with full IRIs."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, urljoin
@@ -14,6 +15,7 @@ __all__ = ["BLANK_SCHEME", "Node", "parse_owl_xml"]
 BLANK_SCHEME = "x-blank:"
 """Stands for `_:` where the OWL API has written a blank node as if it were an IRI."""
 _AROUND_EXPRESSIONS = 3  # the ontology, the axiom, and the name at the bottom
+_LANGUAGE = re.compile(r"([a-z]+(-[a-z0-9]+)*)?")
 _NOT_IN_IRIS = {code: quote(chr(code)) for code in (*range(33), *b'<>"{}|^`\\')}
 
 
@@ -62,7 +64,14 @@ class _Builder:
         if node.name == "Prefix":
             self.prefixes[node.attributes.get("name", "")] = node.attributes.get("IRI", "")
             return
-        node.term = self._term(node, "".join(self.text))
+        try:
+            node.term = self._term(node, "".join(self.text))
+        except ValueError as error:
+            raise InputError(
+                f"not valid OWL/XML: {error}", self.path, f"line {node.line}"
+            ) from None
+        if version := node.attributes.get("versionIRI"):
+            node.attributes["versionIRI"] = version.translate(_NOT_IN_IRIS)
         (parent.annotations if node.name == "Annotation" else parent.children).append(node)
 
     def _term(self, node: Node, text: str) -> str:
@@ -70,15 +79,16 @@ class _Builder:
         if node.name == "Literal":
             datatype = self._iri(given["datatypeIRI"]) if "datatypeIRI" in given else None
             is_plain = datatype in (RDF.PlainLiteral, RDF.langString)
-            return literal(text, None if is_plain else datatype, given.get("xml:lang", "").lower())
+            if not _LANGUAGE.fullmatch(language := given.get("xml:lang", "").lower()):
+                raise ValueError(f'"{language[:40]}" is no language tag')
+            return literal(text, None if is_plain else datatype, language)
         if node.name in ("IRI", "Import"):
             return self._iri(text.strip())
         if node.name == "AbbreviatedIRI" or "abbreviatedIRI" in given:
             prefix, _, name = given.get("abbreviatedIRI", text).strip().partition(":")
             namespace = self.prefixes.get(prefix) or PREFIXES.get(prefix)
             if namespace is None:
-                cause = f"not valid OWL/XML: the prefix {prefix}: is not declared"
-                raise InputError(cause, self.path, f"line {node.line}")
+                raise ValueError(f"the prefix {prefix}: is not declared")
             return self._iri(namespace + name)
         if "nodeID" in given:
             return self._iri(f"_:{given['nodeID']}")

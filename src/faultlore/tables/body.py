@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from faultlore.tables.choosing import choose_columns
@@ -13,6 +14,8 @@ from faultlore.tables.grid import Grid
 from faultlore.tables.headers import Header
 from faultlore.tables.matching import HeaderMatcher
 from faultlore.tables.misaligned import overflowing, shifted
+from faultlore.tables.numbers import restored_ids
+from faultlore.tables.roles import ColumnRole
 from faultlore.tables.table import SetAside, Table
 
 __all__ = ["cut_tables"]
@@ -50,9 +53,16 @@ def cut_tables(
     for header, parts in runs:
         table = _table(grid, header, np.concatenate(parts), unwanted)
         faults |= shifted(table, grid, matcher.roles)
-        tables.append(table.keep(~np.isin(table.rows, list(faults))))
+        table = table.keep(~np.isin(table.rows, list(faults)))
+        tables.append(_with_ids_restored(table, matcher.roles))
     left_out = sorted((faults | remarks).items())
     return tables, [SetAside(grid.name, row, why, row not in remarks) for row, why in left_out]
+
+
+def _with_ids_restored(table: Table, roles: Sequence[ColumnRole]) -> Table:
+    ids = {c.index for role in roles if role.holds_ids for c in table.columns.get(role.name, ())}
+    cells = [restored_ids(own) if at in ids else own for at, own in enumerate(table.cells)]
+    return replace(table, cells=cells)
 
 
 def _guidance(grid: Grid, header: Header, positions: NDArray[np.int64]) -> dict[int, str]:
@@ -79,9 +89,14 @@ def _footer(grid: Grid, positions: NDArray[np.int64], matcher: HeaderMatcher) ->
         first, *rest = filter(None, row)
         worded = sum(any(map(str.isalpha, cell)) for cell in rest)
         is_label = first.endswith((":", "：")) or (None in row and worded < 3)
-        if is_label and matcher.closes_table(first):
+        is_sum = bool(rest) and not worded and position == positions[-1]
+        if matcher.closes_table(first) and (is_label or (is_sum and _is_new(grid, first))):
             found[int(grid.rows[position])] = f'a total, signature or note ("{first[:40]}")'
     return found
+
+
+def _is_new(grid: Grid, text: str) -> bool:
+    return sum(pc.equal(column, text).true_count for column in grid.columns) == 1
 
 
 def _table(

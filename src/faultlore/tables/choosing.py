@@ -13,6 +13,7 @@ from faultlore.tables.grid import column_letter
 from faultlore.tables.headers import Header
 from faultlore.tables.matching import Match, Strength
 from faultlore.tables.table import Column
+from faultlore.tables.words import squash
 
 __all__ = ["choose_columns"]
 
@@ -135,7 +136,9 @@ def _choose(own: list[_Candidate], texts: Sequence[str], cells: Sequence[pa.Arra
     if role.repeats:
         return _side_by_side([c.column for c in strong or own], texts, cells)
     if role.takes_first:
-        return [max(strong or own, key=lambda candidate: candidate.fit).column]
+        phrases = list(map(squash, role.preferred_headers))
+        preferred = [c for c in strong if any(p in squash(texts[c.column]) for p in phrases)]
+        return [max(preferred or strong or own, key=lambda candidate: candidate.fit).column]
 
     def rank(candidate: _Candidate) -> tuple[int, int, int]:
         _, strength, length = candidate.match

@@ -14,7 +14,7 @@ __all__ = ["DecimalMark", "currencies", "read_costs"]
 DecimalMark = Literal["point", "comma"]
 
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹]|(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])")
-_SIGNED = re.compile(r"([-−(]?)\+?([\d.,]+(?:[eE][-+]?\d\d?)?)([-)]?)")
+_SIGNED = re.compile(r"([-−(]?)\+?([\d.,]{1,40}(?:[eE][-+]?\d\d?)?)([-)]?)")
 _NUMBERS = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}(?:\{group}\d{{2,3}})*\{group}\d{{3}})(?:\{point}(\d*))?([eE].+)?"

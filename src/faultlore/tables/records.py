@@ -1,5 +1,6 @@
 """Reads dated records with a text, such as work orders, and gives each its key."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -19,6 +20,7 @@ from faultlore.tables.table import ReadOptions, SetAside, TableFile
 
 __all__ = [
     "DATE_FIX",
+    "DECIMAL_FIX",
     "Records",
     "as_frame",
     "convert",
@@ -29,7 +31,8 @@ __all__ = [
 ]
 
 DATE_FIX = "say which comes first with --dates dmy or --dates mdy"
-_COST_FIX = "name the decimal mark with --decimal point or --decimal comma"
+DECIMAL_FIX = "name the decimal mark with --decimal point or --decimal comma"
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ ,.'])\d{3}(?:\1\d{3})*")
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ def read_records(
     frame = as_frame(file, names)
     is_bare = frame[names].notna().sum(axis=1).le(1) & frame["text"].fillna("").eq("")
     faults = dict.fromkeys(frame.index[is_bare], "it has no text and hardly anything else")
+    sums = places(frame, totals := _totals(frame, words))
+    frame.loc[list(totals), "date"] = None
     faults |= convert(frame, "date", lambda cells: read_dates(cells, words, dates), DATE_FIX, path)
     if "cost" in names:
         faults |= _add_up_costs(frame, file, words, decimal, path)
@@ -64,8 +69,10 @@ def read_records(
             cell: cell for cell in frame[role].dropna() if normal_form(cell) not in words.unknown
         }
         frame[role] = _objects([known.get(cell) for cell in frame[role]])
+    faults = {at: why for at, why in faults.items() if at not in totals}
     set_aside = [*file.set_aside, *places(frame, faults)]
-    frame = frame.drop(index=list(faults))
+    set_aside += [row._replace(is_record=False) for row in sums]
+    frame = frame.drop(index=[*faults, *totals])
     frame["key"] = _keys(frame)
     last = dict(zip(frame["key"], frame["row"], strict=True))
     earlier = frame[frame.duplicated("key", keep="last")]
@@ -89,6 +96,20 @@ def as_frame(file: TableFile, roles: Sequence[str]) -> pd.DataFrame:
         for table in file.tables
     ]
     return pd.concat(frames, ignore_index=True)
+
+
+def _totals(frame: pd.DataFrame, words: CellWords) -> dict[Any, str]:
+    """Subtotals, whose costs would count twice: rows with a label, and little but amounts."""
+    labels = frame[[role for role in ("id", "asset", "date", "type", "text") if role in frame]]
+    found = {}
+    alone = labels[labels.notna().sum(axis=1) == 1]
+    cells = ((role, *cell) for role in alone for cell in alone[role].dropna().items())
+    for role, at, label in cells:
+        text = normal_form(label).strip(":* ")
+        ends = {text} if role == "text" else {text, text.split(" ")[0], text.split(" ")[-1]}
+        if not ends.isdisjoint(words.totals):
+            found[at] = f'a total ("{label[:40]}")'
+    return found
 
 
 def _add_up_costs(
@@ -121,7 +142,7 @@ def convert_costs(
         cause = f"the costs are in several currencies ({', '.join(signs)}); convert them to one"
         raise InputError(cause, path)
     return convert(
-        frame, "cost", lambda cells: read_costs(cells, words.unknown, mark), _COST_FIX, path
+        frame, "cost", lambda cells: read_costs(cells, words.unknown, mark), DECIMAL_FIX, path
     )
 
 
@@ -151,8 +172,9 @@ def places(frame: pd.DataFrame, faults: Mapping[Any, str]) -> list[SetAside]:
 
 
 def record_key(number: str) -> str:
-    """An id without differences of case, or of the zeros that spreadsheets drop."""
-    return normal_form(number).lstrip("0") or "0"
+    """An id without differences of case, or of the zeros and marks that spreadsheets change."""
+    text = normal_form(number)
+    return (re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) else text).lstrip("0") or "0"
 
 
 def _objects(values: list[Any]) -> "pd.Series[Any]":

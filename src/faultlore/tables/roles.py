@@ -28,6 +28,7 @@ class ColumnRole:
     name: str
     headers: tuple[str, ...] = ()
     weak_headers: tuple[str, ...] = ()
+    preferred_headers: tuple[str, ...] = ()
     excluded_words: tuple[str, ...] = ()
     required: bool = False
     repeats: bool = False
@@ -35,6 +36,7 @@ class ColumnRole:
     leads: bool = False
     holds_numbers: bool = False
     holds_text: bool = False
+    holds_ids: bool = False
     precedence: int = 0
     kind_words: KindWords = KindWords()
 
@@ -81,6 +83,7 @@ def _role(graph: Graph, name: str, terms: list[str], kind_words: KindWords) -> C
         name=name,
         headers=_texts(graph, terms, COLUMNS.header),
         weak_headers=_texts(graph, terms, COLUMNS.weakHeader),
+        preferred_headers=_texts(graph, terms, COLUMNS.preferredHeader),
         excluded_words=_texts(graph, terms, COLUMNS.excludedWord),
         required=flag(COLUMNS.isRequired),
         repeats=flag(COLUMNS.repeats),
@@ -88,6 +91,7 @@ def _role(graph: Graph, name: str, terms: list[str], kind_words: KindWords) -> C
         leads=flag(COLUMNS.leads),
         holds_numbers=flag(COLUMNS.holdsNumbers),
         holds_text=flag(COLUMNS.holdsText),
+        holds_ids=flag(COLUMNS.holdsIds),
         precedence=precedence,
         kind_words=kind_words,
     )

@@ -33,6 +33,12 @@ def apply_where(table: Table, conditions: Sequence[str], path: Path) -> Table:
         groups.setdefault(key, (cells, []))[1].append(parsed["value"].strip())
     mask = np.ones(len(table), dtype=bool)
     for (_, negated), (cells, values) in groups.items():
-        listed = pc.is_in(pc.utf8_lower(cells.fill_null("")), pc.utf8_lower(pa.array(values)))
+        listed = pc.is_in(_compared(cells.fill_null("")), _compared(pa.array(values)))
         mask &= listed.to_numpy(zero_copy_only=False) != negated
     return table.keep(mask)
+
+
+def _compared(cells: pa.Array) -> pa.Array:
+    """Without differences of case, or of how an accent or a whole number was saved."""
+    cells = pc.utf8_lower(pc.utf8_normalize(cells, "NFKD"))
+    return pc.replace_substring_regex(cells, r"^(\d+)[.,]00?$", r"\1")

@@ -1,52 +1,43 @@
 """Reads xlsx, xlsm, xls and ods."""
 
 import io
-import re
-import zipfile
-import zlib
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from xml.parsers.expat import ExpatError
 
 import python_calamine as calamine
 
 from faultlore.errors import InputError
+from faultlore.tables.archives import DAMAGE, ZIP, open_archive, pieces
+from faultlore.tables.extents import check_extents
 from faultlore.tables.grid import Grid, Merge, build_grid
-from faultlore.tables.limits import MAX_UNPACKED_BYTES, check_area
 from faultlore.tables.opendocument import merged_ranges
 
 __all__ = ["is_workbook", "read_workbook"]
 
-_ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^<>]*(?<!/)><(?!/)')
-_SCAN_BYTES = 1 << 24
-_DAMAGE = (
-    calamine.CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ExpatError,
-    ValueError,
-    EOFError,
-    NotImplementedError,
-)
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_DAMAGE = (*DAMAGE, calamine.CalamineError, ExpatError, LookupError, OverflowError)
 
 
 def is_workbook(data: bytes) -> bool:
     """Whether the bytes are a workbook, whatever the file is called."""
-    return data.startswith((_ZIP, _COMPOUND_FILE))
+    return data.startswith((ZIP, _COMPOUND_FILE))
 
 
 def read_workbook(data: bytes) -> list[Grid]:
     """Every worksheet's cells."""
     try:
-        ods_merges = _inspect_archive(data) if data.startswith(_ZIP) else None
+        ods_merges = _inspect_archive(data) if data.startswith(ZIP) else None
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return [
                 _grid(book, sheet, ods_merges)
                 for sheet in book.sheets_metadata
                 if sheet.typ == calamine.SheetTypeEnum.WorkSheet
             ]
-    except _DAMAGE as error:
+    except BaseException as error:
+        # A panic in Rust has no class that can be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise InputError(
             f"the workbook is damaged or has a password ({error}); "
             "open it in a spreadsheet program and save a copy without one"
@@ -55,36 +46,11 @@ def read_workbook(data: bytes) -> list[Grid]:
 
 def _inspect_archive(data: bytes) -> dict[str, list[Merge]] | None:
     """Check the limits; for an ods file, return the merged ranges, which calamine leaves out."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"the workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6:,} MB; "
-                "save the table as csv"
-            )
-        if any(member.flag_bits & 1 for member in archive.infolist()):
-            raise zipfile.BadZipFile("encrypted archive")
+    with open_archive(data) as archive:
+        check_extents(archive)
         if "content.xml" in archive.namelist():
-            with archive.open("content.xml") as content:
-                return merged_ranges(content)
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                _check_extent(archive, name)
+            return merged_ranges(pieces(archive, archive.getinfo("content.xml")))
     return None
-
-
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """Calamine allocates the whole rectangle, so one stray cell at XFD1048576 would abort it."""
-    height = width = 0
-    with archive.open(name) as sheet:
-        while chunk := sheet.read(_SCAN_BYTES):
-            if cells := _FILLED_CELL.findall(chunk):
-                height = max(height, int(cells[-1][1]))
-                width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-                check_area(height, width)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _grid(
@@ -119,4 +85,7 @@ def _text(cell: object) -> str:
         return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
     if isinstance(cell, datetime | date | time):
         return cell.isoformat()
+    if isinstance(cell, timedelta) and cell >= timedelta(0):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return cell.value if isinstance(cell, calamine.CellError) else str(cell)

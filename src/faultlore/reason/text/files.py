@@ -10,11 +10,11 @@ from faultlore.limits import MAX_TYPED_BYTES, check_size
 from faultlore.rdf.triples import Triples, from_rows
 from faultlore.reason.swrl import rule_triples
 from faultlore.reason.text.parsing import parse_rule
-from faultlore.reason.text.words import TOKEN
+from faultlore.reason.text.words import IRI, TOKEN
 
 __all__ = ["read_rule_file"]
 
-_PREFIX = re.compile(r"(?:@prefix|PREFIX)\s+([\w.-]*):\s*<([^<>\s]*)>\s*\.?\s*(?:#.*)?")
+_PREFIX = re.compile(rf"(?:@prefix|PREFIX)\s+([\w.-]*):\s*<({IRI})>\s*+\.?\s*(?:#.*)?")
 _NAME = re.compile(r'\s*([^\n?"]+?):(?=\s|$)')
 _JOINERS = ("^", "∧", ",", "->", "→")
 

@@ -71,6 +71,8 @@ class Tokens:
         # A backslash that is no escape stands for itself, as in a regular expression.
         quoted = re.sub(r'(\\["\\btnfr]|\\u[0-9a-fA-F]{4})|\\', lambda m: m[1] or r"\\", quoted)
         lexical = json.loads(f'{quoted}"', strict=False)
+        if re.search("[\ud800-\udfff]", lexical):
+            self.fail("a \\u escape is half of a surrogate pair")
         term = literal(lexical, self.name() if self.take("^^") else None, language[1:].lower())
         if value_of(term) is None:
             self.fail(f"the datatype of {term} does not allow that value")

@@ -11,6 +11,7 @@ __all__ = [
     "DISABLED",
     "FACET_WORDS",
     "IDENTITIES",
+    "IRI",
     "LOCAL_NAME",
     "RESTRICTIONS",
     "STANDARD_PREFIXES",
@@ -35,10 +36,11 @@ BARE_LITERALS = {
     XSD.boolean: "true|false",
 }
 LOCAL_NAME = r"\w(?:\w|-(?!>)|\.(?=\w))*"
+IRI = r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"{}|^`\\]*'
 TOKEN = re.compile(
     rf"""
     (?P<space>\s+|\#.*)
-    |(?P<iri><[^\s<>"{{}}|^`\\]*:[^\s<>"{{}}|^`\\]*>)
+    |(?P<iri><{IRI}>)
     |(?P<string>"(?:[^"\\\n]|\\.)*"(?:@[A-Za-z]+(?:-[A-Za-z0-9]+)*)?)
     |(?P<variable>\?{LOCAL_NAME})
     |(?P<number>[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?(?![\w:]))

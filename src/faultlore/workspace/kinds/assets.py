@@ -21,7 +21,7 @@ __all__ = ["KIND"]
 
 
 class _Assets:
-    options = ("columns", "where", "sheet", "encoding")
+    options = ("columns", "where", "sheet", "encoding", "decimal")
 
     def defaults(self, config: Config) -> dict[str, Any]:
         return {}
@@ -33,7 +33,9 @@ class _Assets:
         self, path: Path, settings: Columns, options: Mapping[str, Any]
     ) -> Reading[pd.DataFrame]:
         roles = [replace(role, required=role.name == "asset") for role in settings.roles]
-        frame, file, set_aside = read_assets(path, roles, settings.words, read_options(options))
+        frame, file, set_aside = read_assets(
+            path, roles, settings.words, read_options(options), options.get("decimal")
+        )
         records = {
             "key": strings(map(normal_form, frame.index)),
             "values": strings(map(repr, frame.to_numpy().tolist())),

@@ -59,7 +59,7 @@ class Log:
                 log.frame,
                 layouts(log.file),
                 log.set_aside,
-                file_facts(log.file),
+                file_facts(log.file) | log.facts,
             )
         table = pa.Table.from_pandas(frame, preserve_index=False)
         key = [column for column in ("asset", "time", "name", "is_failure") if column in frame]
