@@ -24,11 +24,13 @@ DOCUMENTS = {
     "ntriples": NTRIPLES,
     "rdfxml": """<?xml version="1.0" encoding="latin1"?><!DOCTYPE r [<!ENTITY e "urn:e:">]>
         <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="urn:e:"><!-- c -->
-        <A rdf:about="&e;a"><p xml:lang="en"><![CDATA[<x>]]></p><q rdf:nodeID="b"/></A></rdf:RDF>""",
+        <A rdf:about="&e;a"><p xml:lang="en"><![CDATA[<x>]]></p><q rdf:nodeID="b"/>
+        </A></rdf:RDF>""",
     "owlxml": """<Ontology xml:base="http://e/o" ontologyIRI="urn:o" versionIRI="urn:v">
         <Prefix name="e" IRI="urn:e:"/><SubClassOf><Class IRI="./A"/>
-        <DataMinCardinality cardinality="1"><DataProperty abbreviatedIRI="e:p"/></DataMinCardinality>
-        </SubClassOf><AnnotationAssertion><AnnotationProperty IRI="#n"/><IRI>A</IRI>
+        <DataMinCardinality cardinality="1"><DataProperty abbreviatedIRI="e:p"/>
+        </DataMinCardinality></SubClassOf><AnnotationAssertion>
+        <AnnotationProperty IRI="#n"/><IRI>A</IRI>
         <Literal xml:lang="en">x</Literal></AnnotationAssertion></Ontology>""",
     "jsonld": '{"@context": {"e": "urn:e:", "p": {"@id": "e:p"}}, "@id": "e:a", "p": [1, "\\""]}',
     "functional": """Prefix(:=<urn:e:>) Ontology(<urn:o> SubClassOf(:A ObjectMinCardinality(1 :p))

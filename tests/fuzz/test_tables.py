@@ -28,7 +28,8 @@ ORDERS = (
 )
 TABLES = {
     "fmea": [
-        "FMEA\nItem,Failure mode,Cause,S,O,D,RPN\nPump,Leaks,Worn,7,2,3,42\n,,Loose,8 - High,1,1,8\n",
+        "FMEA\nItem,Failure mode,Cause,S,O,D,RPN\nPump,Leaks,Worn,7,2,3,42\n"
+        ",,Loose,8 - High,1,1,8\n",
         "<table><tr><td colspan=2>Failure mode<td>Cause<tr><td rowspan=2>Leaks<td>x<tr></table>",
         '<?xml?><Worksheet ss:Name="A"><Table><Row ss:Index="2"><Cell ss:MergeDown="0">Failure mode'
         "</Cell></Row><Row><Cell><![CDATA[Leaks]]></Cell></Row></Table></Worksheet>",

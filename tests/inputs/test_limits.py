@@ -128,6 +128,7 @@ CASES = {
         "deep.md": (lambda: "> " * DEEP + "1. Close it.", "nested more than 20 deep"),
         "growth.docx": (lambda: zipped({WORDS: " " * 60_000_000}), "200 times its size"),
         "entities.docx": (lambda: zipped({WORDS: LAUGHS}, docx.Document()), "XML entities"),
+        "damaged.docx": (lambda: zipped({"_rels/.rels": "<a/>"}, docx.Document()), "Word document"),
         "deep.docx": (lambda: zipped({WORDS: nested("<a>", "", "</a>")}, docx.Document()), "depth"),
     },
     "add rdf": {"large.nt": (5_000_000_001, "larger than 5,000 MB")},
@@ -146,7 +147,7 @@ CASES = {
         "notes.omn": (lambda: MANCHESTER + nested("Annotations: ", "", 'p "x" '), "100 deep"),
         "large.swrl": (10_000_001, "larger than 10 MB"),
         "deep.swrl": (lambda: nested("(", "A", ")"), "50 deep"),
-        "long.swrl": (lambda: "owl:Thing(?x) ^\n" * DEEP, "500 atoms"),
+        "long.swrl": (lambda: "owl:Thing(?x) ^\n" * DEEP, "200 atoms"),
         "endless.swrl": (
             lambda: (
                 "@prefix : <urn:e:> .\n-> n(a, 1)\n\nn(?x, ?n) ^ swrlb:add(?m, ?n, 1) -> n(?x, ?m)"

@@ -12,7 +12,7 @@ from docx.text.run import Run
 from faultlore.errors import InputError
 from faultlore.limits import megabytes
 from faultlore.manuals.lines import Line, table_row
-from faultlore.tables.archives import DAMAGE, open_archive, pieces
+from faultlore.tables.archives import open_archive, pieces
 
 __all__ = ["read_word"]
 
@@ -32,7 +32,9 @@ def read_word(data: bytes) -> list[Line]:
             if sum(len(piece) for part in parts for piece in pieces(archive, part)) > _MOST_XML:
                 raise InputError(f"its text unpacks to more than {megabytes(_MOST_XML)}; split it")
         return list(_Reader(docx.Document(io.BytesIO(data))).lines())
-    except (*DAMAGE, KeyError, SyntaxError) as error:
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # python-docx checks nothing, so damage may surface as any error
         raise InputError(f"cannot read it as a Word document: {error}") from None
 
 

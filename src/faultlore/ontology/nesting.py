@@ -22,6 +22,7 @@ _TURTLE_TEXT = re.compile(
     rb"""(<<\()|<[^<>\s]*+>|("{3}|'{3}|"|')(?:\\.|(?!\2)[^\\])*+\2?|#[^\n]*|\\.""", re.DOTALL
 )
 _CONTEXT = re.compile(r'"@context"\s*:\s*')
+_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[{]}'))
 _BRACKET_STEPS = np.zeros(256, np.int8)
 _BRACKET_STEPS[list(b"[{]}")] = 1, 1, -1, -1
 
@@ -61,7 +62,8 @@ def check_json(data: bytes, path: Path) -> None:
     """Brackets, and terms of a context that are defined by one another."""
 
     def steps() -> Iterator[Any]:
-        unescaped, quotes = data.replace(b"\\\\", b"").replace(b'\\"', b""), 0
+        unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"") if b"\\" in data else data
+        unescaped, quotes = unescaped.translate(None, _NO_STRUCTURE), 0
         for start in range(0, len(unescaped), _CHUNK):
             chunk = np.frombuffer(memoryview(unescaped)[start : start + _CHUNK], np.uint8)
             marks, own = np.flatnonzero(chunk == ord('"')), _BRACKET_STEPS[chunk]

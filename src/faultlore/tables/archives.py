@@ -2,16 +2,14 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 
 from faultlore.errors import InputError
 from faultlore.limits import megabytes
 
-__all__ = ["DAMAGE", "ZIP", "open_archive", "pieces"]
+__all__ = ["ZIP", "open_archive", "pieces"]
 
 ZIP = b"PK\x03\x04"
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 _MOST_UNPACKED = 1_000_000_000
 _MOST_GROWTH, _ANY_GROWTH_UP_TO = 200, 50_000_000

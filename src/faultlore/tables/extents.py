@@ -9,7 +9,7 @@ from faultlore.tables.limits import check_area, check_text
 
 __all__ = ["check_extents"]
 
-_FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d{1,12})["'][^<>]*+(?<!/)><(?!/)""")
+_FILLED_CELL = re.compile(rb""" r=["']([A-Za-z]+)(\d{1,12})["'][^>]*(?<!/)><(?!/)""")
 _SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>")
 _SHARED_TEXT_USE = re.compile(rb"""t=["']s["'][^<>]*+>\s*<(?:\w+:)?v>(\d{1,12})""")
 _LONG_TEXT = 200  # bytes; shorter ones cannot outgrow the sheet's own XML by much
@@ -28,9 +28,8 @@ def check_extents(archive: ZipFile) -> None:
             if "worksheets/" not in member.filename.lower():
                 continue
             if cells := _FILLED_CELL.findall(before + piece):
-                columns, rows = map(set, zip(*cells, strict=True))
-                height = max(height, *map(int, rows))
-                width = max(width, *map(_column_number, columns))
+                height = max(height, *map(int, {row for _, row in cells}))
+                width = max(width, *map(_column_number, {letters for letters, _ in cells}))
                 check_area(height, width)
             if long:
                 text += sum(long.get(int(at), 0) for at in _SHARED_TEXT_USE.findall(piece))

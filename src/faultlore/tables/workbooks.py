@@ -1,6 +1,8 @@
 """Reads xlsx, xlsm, xls and ods."""
 
 import io
+import zipfile
+import zlib
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from xml.parsers.expat import ExpatError
@@ -8,7 +10,7 @@ from xml.parsers.expat import ExpatError
 import python_calamine as calamine
 
 from faultlore.errors import InputError
-from faultlore.tables.archives import DAMAGE, ZIP, open_archive, pieces
+from faultlore.tables.archives import ZIP, open_archive, pieces
 from faultlore.tables.extents import check_extents
 from faultlore.tables.grid import Grid, Merge, build_grid
 from faultlore.tables.opendocument import merged_ranges
@@ -16,7 +18,18 @@ from faultlore.tables.opendocument import merged_ranges
 __all__ = ["is_workbook", "read_workbook"]
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_DAMAGE = (*DAMAGE, calamine.CalamineError, ExpatError, LookupError, OverflowError)
+_DAMAGE = (
+    calamine.CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    ValueError,
+    LookupError,
+    OverflowError,
+    EOFError,
+    OSError,
+    NotImplementedError,
+)
 
 
 def is_workbook(data: bytes) -> bool:

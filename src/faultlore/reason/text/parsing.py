@@ -16,7 +16,7 @@ __all__ = ["parse_rule"]
 _AND, _THEN = ("^", "∧", ",", "˚"), ("->", "→")
 _BUILTIN_MARKS = (SWRLB.iri, "/ontologies/built-ins/")
 _DEEPEST = 50
-_MOST_ATOMS = 500
+_MOST_ATOMS = 200
 _T = TypeVar("_T")
 
 

@@ -32,7 +32,7 @@ FACET_WORDS |= {facet[facet.index("#") + 1 : -1]: facet for facet in FACETS[4:]}
 BARE_LITERALS = {
     XSD.integer: r"[+-]?[0-9]+",
     XSD.decimal: r"[+-]?[0-9]*\.[0-9]+",
-    XSD.double: r"[+-]?[0-9]*\.?[0-9]+[eE][+-]?[0-9]+",
+    XSD.double: r"[+-]?(?:[0-9]*\.)?[0-9]+[eE][+-]?[0-9]+",
     XSD.boolean: "true|false",
 }
 LOCAL_NAME = r"\w(?:\w|-(?!>)|\.(?=\w))*"
@@ -43,7 +43,7 @@ TOKEN = re.compile(
     |(?P<iri><{IRI}>)
     |(?P<string>"(?:[^"\\\n]|\\.)*"(?:@[A-Za-z]+(?:-[A-Za-z0-9]+)*)?)
     |(?P<variable>\?{LOCAL_NAME})
-    |(?P<number>[+-]?[0-9]*\.?[0-9]+(?:[eE][+-]?[0-9]+)?(?![\w:]))
+    |(?P<number>[+-]?(?:[0-9]*+\.[0-9]++|[0-9]++)(?:[eE][+-]?[0-9]+)?(?![\w:]))
     |(?P<name>(?:(?:{LOCAL_NAME})?:)?{LOCAL_NAME})
     |(?P<sign>->|→|\^\^|\[disabled]|[<>]=?|\S)
     """,
