@@ -14,7 +14,7 @@ from faultlore.errors import InputError
 from faultlore.rdf.terms import BASE, NOT_IN_XML, PREFIXES
 from faultlore.rdf.triples import Triples, to_ntriples
 from faultlore.store.stages import Artifact
-from faultlore.store.vetting import own_dataset, refusal, refuse_service
+from faultlore.store.vetting import own_dataset, refusal, refuse_oversized, refuse_service
 
 __all__ = [
     "ASSERTED",
@@ -77,6 +77,7 @@ class Index:
         values: Mapping[str, str] | None = None,
     ) -> Answer:
         """Run a query; `default` and `named` choose its dataset, and `values` bind variables."""
+        refuse_oversized(query)
         refuse_service(query, self.prefixes)
         try:
             own = own_dataset(query, self.prefixes)

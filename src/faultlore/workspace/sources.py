@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from faultlore.compute.settings import Compute
 from faultlore.errors import InputError
+from faultlore.limits import check_source_size
 from faultlore.rdf.identity import digest, individual
 from faultlore.rdf.terms import CORE, CROSS, RDF, RDFS, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat
@@ -80,6 +81,7 @@ class Sources:
             raise InputError(f"{kind} sources have no option --{option.replace('_', '-')}", file)
         if not file.is_file():
             raise InputError("is a folder" if file.is_dir() else "there is no such file", file)
+        check_source_size(file, kind)
         origin, copy = file.resolve(), self.manifest.keep(file)
         earlier = next((s for s in known if s.origin == str(origin) or s.copy == copy), None)
         same_kind = earlier if earlier and earlier.kind == kind else None
