@@ -1,6 +1,6 @@
 """Times the reasoner beside its peers, after checking that their answers agree.
 
-python -m benchmarks.reasoning [rl] [small] [chronicles] [explain] [large]
+python -m benchmarks.reasoning [rl] [small] [chronicles] [explain] [engines]
 
 It needs the extra `benchmarks`, and FAULTLORE_DATA for LUBM and IOF.
 """
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks.reasoning import by_hand, graphs
@@ -104,13 +105,34 @@ def explain(folder: Path) -> None:
         timed("faultlore", [*OURS, "-w", workspace.root, "explain", "area0", "hasPart", "part35"])
 
 
-def large(folder: Path) -> None:
-    graphs.plant(folder / "plant.nt", 10_000_000)
-    print("Plant: 10,000,000 triples")
-    timed("faultlore", [*OURS, "reason", folder / "plant.nt"])
+def engines(folder: Path) -> None:
+    """DuckDB in memory and under a limit, and Spark on this machine's cores."""
+    file, choices = (
+        folder / "graph.nt",
+        {
+            "duckdb": [],
+            "--memory-limit 2GB": ["--memory-limit", "2GB"],
+            "spark": ["--engine", "spark"],
+        },
+    )
+    for title, make in {
+        "Plant, 10,000 triples": partial(graphs.plant, file, 10_000),
+        "Plant, 1,000,000 triples": partial(graphs.plant, file, 1_000_000),
+        "Plant, 10,000,000 triples": partial(graphs.plant, file, 10_000_000),
+        "20 chronicles, 3,000,000 triples": partial(graphs.events, file, 1_000_000, 100),
+    }.items():
+        make()
+        print(title)
+        counts = set()
+        for name, options in choices.items():
+            timed(name, [*OURS, "reason", file, *options], output=folder / "said")
+            counts.add((folder / "said").read_text())
+        if len(counts) > 1:
+            sys.exit(f"The engines differ: {counts}")
+        print(f"  {counts.pop().strip()}")
 
 
-SUITES = {suite.__name__: suite for suite in (rl, small, chronicles, explain, large)}
+SUITES = {suite.__name__: suite for suite in (rl, small, chronicles, explain, engines)}
 with tempfile.TemporaryDirectory() as scratch:
     for chosen in sys.argv[1:] or SUITES:
         SUITES[chosen](Path(scratch))

@@ -53,7 +53,8 @@ def read(path: Path | str, sift: Sift | None = None) -> Document:
     """Read any syntax that Protégé saves, or N-Triples, whatever the extension."""
     path = Path(path)
     try:
-        check_size(path, MAX_RDF_BYTES)
+        if not sift:
+            check_size(path, MAX_RDF_BYTES)
         with path.open("rb") as file:
             triples, prefixes = _parse(file, path, sift)
     except OSError as error:
@@ -87,7 +88,10 @@ def _parse(stream: IO[bytes], path: Path, sift: Sift | None) -> Parsed:
     head = stream.read(_HEAD_BYTES)
     stream.seek(start)
 
-    match next((name for name, pattern in _SIGNATURES.items() if re.match(pattern, head)), None):
+    syntax = next((name for name, pattern in _SIGNATURES.items() if re.match(pattern, head)), None)
+    if syntax:
+        check_size(path, MAX_RDF_BYTES)  # only Turtle can be sifted as it is read
+    match syntax:
         case None:
             return read_turtle(stream, path, sift)
         case "binary":
@@ -101,7 +105,7 @@ def _parse(stream: IO[bytes], path: Path, sift: Sift | None) -> Parsed:
             if root != "RDF" and b"22-rdf-syntax-ns#" not in data[:_HEAD_BYTES]:
                 raise InputError(f"is XML, but neither RDF/XML nor OWL/XML: <{root}>", path)
             return read_rdfxml(data, path)
-        case syntax:
+        case _:
             return read_owl_text(
                 _decode(with_unix_lines(stream.read()), "utf-8", path), syntax, path
             )

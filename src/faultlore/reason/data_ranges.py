@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from faultlore.errors import InputError
+from faultlore.limits import MAX_DEPTH
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import OWL, RDF, RDFS, XSD, is_literal, local_name, plain
 from faultlore.reason.builtins.comparisons import compare
@@ -54,6 +56,9 @@ class DataRanges:
         if data_range in DATATYPES:
             is_unknown = isinstance(value, Opaque) and value.datatype not in DATATYPES
             return None if is_unknown else _is_of(value, data_range)
+
+        if len(open_) > MAX_DEPTH:
+            raise InputError(f"a data range is nested more than {MAX_DEPTH} deep")
 
         def within(ranges: Iterable[str]) -> list[bool | None]:
             return [self.contains(part, term, (*open_, data_range)) for part in ranges]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faultlore.errors import InputError
+from faultlore.limits import MAX_TYPED_BYTES, check_size
 from faultlore.shipped import SHIPPED
 
 __all__ = ["QUERIES", "NamedQuery", "find_query", "named_queries", "query_files", "query_text"]
@@ -33,7 +34,7 @@ def named_queries(root: Path) -> list[NamedQuery]:
     found = []
     for name, file in sorted(query_files(root).items()):
         try:
-            text = query_text(file.read_bytes(), file.name)
+            text = _read(file, file.name)
         except InputError as error:
             text = f"# {error}"
         first = text.lstrip().partition("\n")[0]
@@ -47,12 +48,17 @@ def find_query(given: Path | str, root: Path) -> tuple[str, str | None]:
     # Unlike Path.is_file, this takes a query that is too long for a name.
     file = Path(given) if os.path.isfile(given) else query_files(root).get(given)  # noqa: PTH113
     if file:
-        return query_text(file.read_bytes(), str(file)), str(file)
+        return _read(file, str(file)), str(file)
     if "{" not in given and not re.search(r"(?i)\bdescribe\s", given):
         raise InputError(
             "is neither a file nor a SPARQL query, nor listed by `faultlore query`", given
         )
     return given, None
+
+
+def _read(file: Path, name: str) -> str:
+    check_size(file, MAX_TYPED_BYTES)
+    return query_text(file.read_bytes(), name)
 
 
 def query_text(content: bytes, name: str) -> str:
