@@ -57,7 +57,7 @@ def test_other_commands_parse():
 
 def test_links_lead_to_files_and_headings():
     for page in PAGES.values():
-        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        for target, anchor in re.findall(r"\]\(([^)#?]*)#?([\w-]*)\)", page.read_text("utf-8")):
             file = page.parent / (target or page.name)
             assert file.exists(), (page.name, target)
             headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.M) if anchor else [""]

@@ -18,7 +18,7 @@ from faultlore.workspace import Workspace
 
 PRELOADED = """
     pandas openpyxl duckdb scipy.cluster.hierarchy faultlore.reason faultlore.workspace.codes
-    faultlore.workspace.correcting faultlore.workspace.example faultlore.workspace.exports
+    faultlore.workspace.correcting faultlore.workspace.summary faultlore.workspace.exports
     faultlore.validate.validation faultlore.report.charts faultlore.report.chronicles
 """
 CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.utime"}

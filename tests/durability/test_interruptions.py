@@ -36,6 +36,7 @@ COMMANDS = [
     "check -o old.html --fail-on never",
     "check -o new.xlsx --fail-on never",
     "export plant.ttl",
+    "report",
 ]
 SLOW = ["demo new", "codes -k 3 --force", "reason -o all.nt", "orders -o new.xlsx"]
 COMMANDS += SLOW if KILLS > 1 else []

@@ -156,7 +156,7 @@ CASES = {
         ),
     },
     "query": {
-        "large.rq": (lambda: "ASK {}" + " " * 10**7, "longer than 10 MB"),
+        "large.rq": (lambda: "ASK {}" + " " * 10**7, "larger than 10 MB"),
         "deep.rq": (lambda: "ASK " + nested("{", "", "}"), "100 deep"),
         "chain.rq": (lambda: "ASK { FILTER(" + "1+" * DEEP + "1) }", "2,000 patterns"),
         "unions.rq": (lambda: "ASK {" + "{} UNION " * DEEP + "{} }", "2,000 patterns"),

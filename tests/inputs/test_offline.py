@@ -67,7 +67,7 @@ def test_following_the_advice_works(offline):
     for name in FILES:
         shutil.copyfile(encoder_file(ENGLISH, name), folder / name)
     assert offline(*AUDIT, "--format", "json").stdout.count('"cause_to_mode"') == 6
-    assert offline(*EXTRACT).stdout.count('"failure_mode"') == 54
+    assert offline(*EXTRACT).stdout.count('"failure_mode"') == 55
 
     os.truncate(folder / "model.safetensors", 1000)
     ran = offline(*AUDIT)

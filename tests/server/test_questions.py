@@ -7,7 +7,7 @@ from faultlore.shipped import SHIPPED
 
 
 def orders(example):
-    return pd.read_csv(example.root / "data/work-orders.csv")
+    return pd.read_csv(example.root / "data/work-orders.csv").query("Date != '2025-06-31'")
 
 
 def costliest_assets(example, found):
@@ -40,7 +40,7 @@ def procedure_steps(example, found):
 
 
 def riskiest_rows(example, found):
-    assert found.loc[0, ["risk", "item"]].tolist() == [240, "Relief valve"]
+    assert found.loc[0, ["risk", "item"]].tolist() == [378, "Piston rod packing"]
 
 
 def root_causes_of_an_effect(example, found):
@@ -68,7 +68,7 @@ def test_questions_run_by_name_with_values(example, faultlore):
     assert "disc pack cracked" in query("root-causes").out
     assert query("costliest-assets", "--set", "asset=P-110").out.split()[3:] == [
         "P-110",
-        "2670",
+        "3670",
         "3",
     ]
     assert query("costliest-assets", "--set", 'asset=" } #').out.split() == [

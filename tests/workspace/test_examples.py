@@ -67,7 +67,7 @@ def test_the_manuals_scheme_rule_and_shape_work(site):
 def test_the_manuals_python_runs(site):
     site.sheet("pump-fmea.csv", {"RPN": 1})
     names = {}
-    exec(blocks("workspace.md", "python")[0].replace(".xlsx", ".csv"), names)
+    exec(blocks("python.md", "python")[0].replace(".xlsx", ".csv"), names)
     assert "rpn-mismatch" in [finding.check for finding in names["errors"]]
     assert names["frame"].to_dict("records") == [{"row": 2, "severity": 7}]
 

@@ -33,6 +33,8 @@ def session(compute: Compute) -> Any:
         raise InputError(
             "--engine spark needs the extra `spark`: pip install '.[spark]' in faultlore's folder"
         ) from None
+    # We hand Spark only Arrow.
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     active = SparkSession.getActiveSession()
     if active and active.sparkContext.master != compute.master:
         if active.sparkContext.appName == _NAME:
@@ -73,7 +75,6 @@ def _started(builder: Any, compute: Compute) -> Any:
     if is_standalone:
         _check_listening(compute.master)
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     logging = Path(__file__).with_name("log4j2.properties").as_uri()
     settings = {
         "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={logging}",

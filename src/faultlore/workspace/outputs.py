@@ -42,8 +42,12 @@ def writing(
             path,
         )
 
+    outer = before_replacing.get(None)
+
     def remember(draft: Path, target: Path) -> None:
         """Noted first, and with the old content, so that after a kill neither looks edited."""
+        if outer:
+            outer(draft, target)
         if target.resolve() == resolved and os.access(root / STORE, os.W_OK):
             unedited = [draft, path] if path.is_file() and not is_edited else [draft]
             write_file(record, " ".join(map(file_digest, unedited)).encode())
