@@ -183,3 +183,23 @@ def test_a_shape_that_cannot_run_is_named(site):
     ran = site.run("check")
     assert ran.status == 2
     assert "mine.ttl" in ran.err
+
+
+def test_an_event_relinks_no_text_and_an_acceptance_reruns_nothing(fab):
+    fab.audit({"RPN": 1})
+    fab.add("events", "log.csv", "asset,time,event\nA,2024-01-01,hum")
+    [finding] = fab.findings("rpn-mismatch")
+    fab.add("events", "log.csv", "asset,time,event\nA,2024-01-01,hum\nA,2024-01-02,knock")
+    plant = Workspace()
+    plant.check()
+    assert plant.stages_run == ["logs", "reason", "validate"]
+    accepted = "ASK { ?finding a core:Finding ; core:reason 'known' }"
+    assert not plant.query(accepted)
+    with Path("ontologies/corrections.ttl").open("a") as file:
+        file.write(
+            f':a a core:Acceptance ; core:findingId "{finding["id"]}" ; core:reason "known" .'
+        )
+    plant = Workspace()
+    assert [each.accepted for each in plant.check() if each.id == finding["id"]] == ["known"]
+    assert plant.query(accepted)
+    assert plant.stages_run == ["index"]

@@ -13,9 +13,6 @@ from faultlore.rdf.terms import CROSS, RDF
 from faultlore.rdf.triples import Triples, concat
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from faultlore.events.settings import EventSettings
     from faultlore.link.cross.settings import CrossSettings
     from faultlore.link.fusion.concepts import Fusion
     from faultlore.link.order_rules import OrderRules
@@ -32,13 +29,12 @@ class Linking:
     classes: list[ClassCorrection]
     orders: "OrderRules | None"
     fusion: "Fusion | None"
-    events: "EventSettings | None"
     cross: "CrossSettings | None"
 
     def link(
         self,
         graphs: Mapping[str, Sequence[Triples]],
-        logs: "Mapping[str, pd.DataFrame]",
+        logged: Mapping[str, Mapping[str, str]],
         cache: Path,
     ) -> Triples:
         """Each kind's graphs, in the order that they were added, as one."""
@@ -61,27 +57,16 @@ class Linking:
         data = apply_corrections(concat(joined.values()), self.classes)
         data = concat([data, find_cycles(data), *orders])
         parts = [data, self.fusion.links(data, cache)] if self.fusion else [data]
-        history = None
-        if events := self.events:
-            from faultlore.events.history import merge_logs
-            from faultlore.events.populate import populate
-
-            history = merge_logs(logs, events.gap, events.replacement_words)
-            parts.append(populate(history.with_states(events.states), events.since))
         if self.cross:
             from faultlore.link.cross.comparison import Comparison
 
-            parts.append(Comparison(concat(parts), self.cross, cache).links(history))
+            parts.append(Comparison(concat(parts), logged, self.cross, cache).links())
         return concat(parts)
 
 
 def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
     """Only what bears on these kinds of source is read."""
-    orders = fusion = events = cross = None
-    if not set(LOG_KINDS).isdisjoint(kinds):
-        from faultlore.events.settings import EventSettings
-
-        events = EventSettings.of(graph)
+    orders = fusion = cross = None
     if not _FREE_TEXT.isdisjoint(kinds):
         from faultlore.link.fusion.concepts import Fusion
 
@@ -90,8 +75,9 @@ def read_linking(graph: Graph, root: Path, kinds: Collection[str]) -> Linking:
         from faultlore.link.order_rules import read_rules
 
         orders = read_rules(graph)
-    if "fmea" in kinds and (fusion or events) and graph.objects(CROSS.FieldMode, RDF.type):
+    has_field = not _FREE_TEXT.union(LOG_KINDS).isdisjoint(kinds)
+    if "fmea" in kinds and has_field and graph.objects(CROSS.FieldMode, RDF.type):
         from faultlore.link.cross.settings import CrossSettings
 
         cross = CrossSettings.of(graph, root)
-    return Linking(class_corrections(graph), orders, fusion, events, cross)
+    return Linking(class_corrections(graph), orders, fusion, cross)

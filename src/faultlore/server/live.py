@@ -12,13 +12,14 @@ from faultlore.store.locking import Outdated, retried
 from faultlore.workspace import Workspace
 from faultlore.workspace.snapshot import Snapshot
 
-__all__ = ["Indexed", "Live", "Reasoned", "Served"]
+__all__ = ["Checked", "Indexed", "Live", "Reasoned", "Served"]
 
-_Need = Literal["inferred", "index"]
+_Need = Literal["inferred", "findings", "index"]
 # Loaded at once, since later changes delete a snapshot's files while it still answers.
-_PARTS = {
+_PARTS: dict[_Need, tuple[str, ...]] = {
     "inferred": ("inferred", "data", "logs", "source_notes"),
-    "index": ("index", "findings", "concluded"),
+    "findings": ("findings", "concluded"),
+    "index": ("index",),
 }
 
 
@@ -66,13 +67,14 @@ class Live:
 
     def _build(self, need: _Need) -> None:
         try:
-            snapshot = self._newest or (self._reopen() if self._good else self._open())
-            for part in _PARTS[need]:
-                getattr(snapshot, part)
+            snapshot = self._newest or (self._reopen() if "index" in self._good else self._open())
+            for each in list(_PARTS)[: list(_PARTS).index(need) + 1]:
+                for part in _PARTS[each]:
+                    getattr(snapshot, part)
+                self._good[each] = snapshot
         except Outdated:
             self.forget()
             raise
-        self._good |= {"inferred": snapshot, need: snapshot}
 
     def _reopen(self) -> Snapshot:
         """An editor empties a file before it writes it, and an empty file is valid."""
@@ -113,11 +115,14 @@ def _reasoned(live: Served) -> Snapshot:
     return live.current("inferred")
 
 
+def _checked(live: Served) -> Snapshot:
+    return live.current("findings")
+
+
 def _indexed(live: Served) -> Snapshot:
-    with live.lock:
-        live.current("inferred")
-        return live.current()
+    return live.current()
 
 
 Reasoned = Annotated[Snapshot, Depends(_reasoned)]
+Checked = Annotated[Snapshot, Depends(_checked)]
 Indexed = Annotated[Snapshot, Depends(_indexed)]

@@ -1,6 +1,6 @@
 """What knowledge engineers edit: a workspace's ontologies, rules and shapes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +10,8 @@ from faultlore.ontology import Document, Loaded, load, read
 from faultlore.ontology.blocks import Sift
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import digest
-from faultlore.rdf.terms import PREFIXES
-from faultlore.rdf.triples import concat, matching, to_ntriples
+from faultlore.rdf.terms import CORE, PREFIXES, RDF
+from faultlore.rdf.triples import Triples, concat, matching, to_ntriples, where, without
 
 __all__ = [
     "EXTENSIONS",
@@ -83,16 +83,36 @@ class Knowledge:
         return [read(file) for file in knowledge_files(self.root, "shapes")]
 
     @cached_property
+    def reasoned(self) -> Triples:
+        """The ontologies and rules without acceptances, so that making one reruns no reasoner."""
+        return self._without_acceptances(self.loaded.triples)
+
+    @cached_property
     def key(self) -> str:
-        """A fingerprint of the ontologies and rules."""
-        return digest(
-            _fingerprint(self.loaded.documents), [each.iri for each in self.loaded.missing]
+        """A fingerprint of those."""
+        documents = (
+            replace(each, triples=self._without_acceptances(each.triples))
+            for each in self.loaded.documents
         )
+        return digest(_fingerprint(documents), [each.iri for each in self.loaded.missing])
+
+    @cached_property
+    def acceptances_key(self) -> str:
+        """A fingerprint of the acceptances."""
+        return digest(to_ntriples(where(self.loaded.triples, "s", *self._acceptances)))
 
     @cached_property
     def shapes_key(self) -> str:
         """A fingerprint of the shapes."""
         return _fingerprint(self.shapes)
+
+    @cached_property
+    def _acceptances(self) -> Sequence[str]:
+        typed = where(where(self.loaded.triples, "o", CORE.Acceptance), "p", RDF.type)
+        return list(typed["s"].to_pylist())
+
+    def _without_acceptances(self, triples: Triples) -> Triples:
+        return without(triples, "s", *self._acceptances) if self._acceptances else triples
 
     def file_of(self, *terms: str) -> str | None:
         """The name of the first file with a triple that starts with these terms."""

@@ -110,7 +110,7 @@ def reason_snapshot(
     return Reasoned(
         snapshot.outcome,
         knowledge.prefixes,
-        lambda: chain([knowledge.loaded.triples], read_batches(snapshot.files("link"))),
+        lambda: chain([knowledge.loaded.triples], read_batches(snapshot.files("link", "logs"))),
         lambda: read_batches(snapshot.files("reason")),
     )
 

@@ -1,6 +1,7 @@
 """One state of a workspace, and the stages that lead from its sources to its answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ import pyarrow as pa
 from faultlore.events.vocabulary import KINDS as LOG_KINDS
 from faultlore.link.corrections import accept
 from faultlore.link.linking import Linking, read_linking
+from faultlore.link.logs import LogLinking, read_log_linking
 from faultlore.ontology import distinct
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.triples import Triples, concat
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = ["STAGES", "Snapshot"]
 
-STAGES = ("link", "reason", "validate", "index")
+STAGES = ("logs", "link", "reason", "validate", "index")
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Snapshot:
     @cached_property
     def data(self) -> Triples:
         """The sources' individuals, corrected and linked."""
-        return self._stage("link").triples()
+        return concat(self._stage(stage).triples() for stage in ("link", "logs"))
 
     @cached_property
     def asserted(self) -> Triples:
@@ -81,7 +83,7 @@ class Snapshot:
     def findings(self) -> list[Finding]:
         """All findings, worst first, accepted ones too."""
         stored = self._stage("validate").notes()["findings"]
-        return [Finding.from_json(finding) for finding in stored]
+        return worst_first(accept([*map(Finding.from_json, stored)], self.knowledge.graph))
 
     @property
     def derived(self) -> Triples:
@@ -112,20 +114,20 @@ class Snapshot:
         """For each source, how it was read."""
         return [graph.notes() for graph in self._source_graphs]
 
-    def files(self, stage: str) -> list[Path]:
-        """The Parquet files of a stage's graph."""
-        return self._stage(stage).files()
+    def files(self, *stages: str) -> list[Path]:
+        """The Parquet files of the stages' graphs."""
+        return [file for stage in stages for file in self._stage(stage).files()]
 
     def given(self, scratch: Path) -> "Triples | StoredGraph":
         """What is asserted, as the engine wants it: in memory, or left in the store's files."""
         compute = self.reader.compute
         if compute.holds_graphs:
-            return self.asserted
+            return concat([self.knowledge.reasoned, self.data])
         from faultlore.compute.graphs import StoredGraph
 
-        files = self.files("link")
+        files = self.files("link", "logs")
         pa.default_memory_pool().release_unused()
-        return StoredGraph(compute.beside(scratch).database(), files, self.knowledge.loaded.triples)
+        return StoredGraph(compute.beside(scratch).database(), files, self.knowledge.reasoned)
 
     def graphs_of(self, kind: str) -> list[Triples]:
         """The graphs of a kind's sources, in the order that they were added."""
@@ -138,13 +140,14 @@ class Snapshot:
         graphs = [self.reader.find(source) for source in self.sources]
         if not all(graphs):
             return ["read", *STAGES]
-        before: object = [graph.key for graph in graphs if graph]
-        for at, stage in enumerate(STAGES):
-            found = self.reader.stages.find(stage, (before, self._reads(stage)))
-            if found is None:
-                return list(STAGES[at:])
-            before = found.key
-        return []
+        found: dict[str, Artifact] = {}
+        for stage in STAGES:
+            with suppress(KeyError):  # a stage that it needs is stale
+                if artifact := self.reader.stages.find(
+                    stage, self._inputs(stage, found.__getitem__)
+                ):
+                    found[stage] = artifact
+        return [stage for stage in STAGES if stage not in found]
 
     @cached_property
     def _source_graphs(self) -> list[Artifact]:
@@ -152,9 +155,15 @@ class Snapshot:
 
     @cached_property
     def _linking(self) -> Linking:
-        return read_linking(
-            self.knowledge.graph, self.knowledge.root, {source.kind for source in self.sources}
-        )
+        return read_linking(self.knowledge.graph, self.knowledge.root, self._kinds)
+
+    @cached_property
+    def _log_linking(self) -> LogLinking | None:
+        return read_log_linking(self.knowledge.graph, self._kinds)
+
+    @property
+    def _kinds(self) -> list[str]:
+        return list(dict.fromkeys(source.kind for source in self.sources))
 
     @cached_property
     def _artifacts(self) -> dict[str, Artifact]:
@@ -162,33 +171,42 @@ class Snapshot:
 
     def _stage(self, stage: str) -> Artifact:
         if stage not in self._artifacts:
-            at = STAGES.index(stage)
-            before = (
-                self._stage(STAGES[at - 1]).key
-                if at
-                else [graph.key for graph in self._source_graphs]
+            builds = self._logs, self._link, self._reason, self._validate, self._index
+            inputs = self._inputs(stage, self._stage)
+            self._artifacts[stage] = self.reader.stages.run(
+                stage, inputs, builds[STAGES.index(stage)]
             )
-            build = (self._link, self._reason, self._validate, self._index)[at]
-            inputs = (before, self._reads(stage))
-            self._artifacts[stage] = self.reader.stages.run(stage, inputs, build)
         return self._artifacts[stage]
 
-    def _reads(self, stage: str) -> object:
-        """What a stage depends on besides the stage before it."""
+    def _inputs(self, stage: str, result: Callable[[str], Artifact]) -> object:
+        """All that a stage depends on; `result` gives that of an earlier one."""
+        graphs = list(zip(self.sources, self._source_graphs, strict=True))
         match stage:
+            case "logs":
+                return [
+                    g.key for source, g in graphs if source.kind in LOG_KINDS
+                ], self._log_linking
             case "link":
-                return self._linking
+                keys = [g.key for source, g in graphs if source.kind not in LOG_KINDS]
+                return keys, self._linking, self._linking.cross and result("logs").notes()
             case "reason":
-                return self.knowledge.key
+                return result("logs").key, result("link").key, self.knowledge.key
             case "validate":
-                return self.knowledge.shapes_key, self.validator
-        return None
+                return result("reason").key, self.knowledge.shapes_key, self.validator
+        return result("validate").key, self.knowledge.acceptances_key
+
+    def _logs(self, artifact: Artifact) -> None:
+        graphs = [graph for kind in LOG_KINDS for graph in self.graphs_of(kind)]
+        notes: dict[str, Any]
+        logged, notes = concat([]), {"assets": {}, "failures": {}}
+        if self._log_linking:
+            logged, notes = self._log_linking.link(self.logs)
+        artifact.save(concat([*graphs, logged]), **notes)
 
     def _link(self, artifact: Artifact) -> None:
-        by_kind = {
-            kind: self.graphs_of(kind) for kind in dict.fromkeys(s.kind for s in self.sources)
-        }
-        artifact.save(self._linking.link(by_kind, self.logs, self.reader.cache))
+        by_kind = {kind: self.graphs_of(kind) for kind in self._kinds if kind not in LOG_KINDS}
+        logged = self._stage("logs").notes()
+        artifact.save(self._linking.link(by_kind, logged, self.reader.cache))
 
     def _reason(self, artifact: Artifact) -> None:
         from faultlore.reason import reason
@@ -209,11 +227,10 @@ class Snapshot:
         from faultlore.validate.validation import validate
         from faultlore.workspace.problems import knowledge_findings
 
-        graph = Graph(concat([self.asserted, self.inferred]))
+        graph = Graph(concat([self.knowledge.reasoned, self.data, self.inferred]))
         validation = validate(graph, self.shapes, self.validator)
         findings = with_repairs(validation.findings, graph.extended(validation.conclusions))
         findings += knowledge_findings(self.knowledge, self.outcome)
-        findings = worst_first(accept(findings, self.knowledge.graph))
         artifact.save(validation.conclusions, findings=[vars(finding) for finding in findings])
 
     def _index(self, artifact: Artifact) -> None:

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
 
 from faultlore.faultlogs.vocabulary import CMP
 from faultlore.link.cross.coverage import group_triples, grouped
 from faultlore.link.cross.outlooks import outlook_triples
 from faultlore.link.cross.rates import Exposure, rate_triples
-from faultlore.link.cross.reports import asset_of, logged, ordered
+from faultlore.link.cross.reports import asset_of, ordered
 from faultlore.link.cross.scope import Scopes
 from faultlore.link.cross.settings import CrossSettings
 from faultlore.link.cross.sheets import Sheet
@@ -18,13 +17,10 @@ from faultlore.link.cross.words import Words
 from faultlore.manuals.wording import PROC
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.identity import item_term
-from faultlore.rdf.terms import CORE, CROSS, FMEA, RDF, literal
+from faultlore.rdf.terms import CORE, CROSS, FMEA, RDF, RDFS, literal
 from faultlore.rdf.triples import TripleColumns, Triples, concat, from_rows
 from faultlore.text.language import is_latin, languages
 from faultlore.workorders.history import read_orders
-
-if TYPE_CHECKING:
-    from faultlore.events.history import History
 
 __all__ = ["Comparison"]
 
@@ -32,10 +28,22 @@ _Statements = Iterator[tuple[str, str, str]]
 
 
 class Comparison:
-    """Of the sources in one linked graph."""
+    """Of the sources in one linked graph; `logs` is what the logs stage tells."""
 
-    def __init__(self, data: Triples, settings: CrossSettings, cache_folder: Path) -> None:
-        self._data, self._settings, self._cache = Graph(data), settings, cache_folder
+    def __init__(
+        self,
+        data: Triples,
+        logs: Mapping[str, Mapping[str, str]],
+        settings: CrossSettings,
+        cache_folder: Path,
+    ) -> None:
+        self._logs, self._settings, self._cache = logs, settings, cache_folder
+        assets = (
+            triple
+            for asset, label in logs["assets"].items()
+            for triple in ((asset, RDF.type, CORE.Asset), (asset, RDFS.label, literal(label)))
+        )
+        self._data = Graph(concat([data, from_rows(assets)]))
         self._scopes = Scopes(self._data)
         self._orders = read_orders(data)
         faults = list(self._data.subjects(RDF.type, CMP.Fault))
@@ -45,15 +53,12 @@ class Comparison:
         parts = (part for report in self._reports for part in report.parts)
         self._words = Words(settings, parts, cache_folder)
 
-    def links(self, history: "History | None") -> Triples:
+    def links(self) -> Triples:
         """What the rules in rules/cross-source.ttl start from."""
         out = TripleColumns()
         self._scopes.add(out)
         statements = [self._families(), self._wordings(), self._procedures(), self._uncompared()]
-        if history:
-            statements.append(
-                outlook_triples(history, self._sheets, self._scopes, self._words, self._settings)
-            )
+        statements.append(outlook_triples(self._logs, self._sheets, self._scopes, self._words))
         return concat([out.build(), from_rows(dict.fromkeys(chain(*statements))), self._field()])
 
     @cached_property

@@ -1,17 +1,15 @@
 """Links each failure that rules can predict, asset by asset, to what the FMEAs say of it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from faultlore.events.history import History
 from faultlore.link.cross.scope import Scopes
-from faultlore.link.cross.settings import CrossSettings
 from faultlore.link.cross.sheets import Mode, Sheet
 from faultlore.link.cross.words import Words
+from faultlore.link.logs import outlook_term
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.identity import individual
-from faultlore.rdf.terms import CROSS, FMEA, RDF, RDFS, literal, plain
+from faultlore.rdf.terms import CROSS, FMEA, plain
 
 __all__ = ["outlook_triples", "read_outlook"]
 
@@ -25,7 +23,7 @@ def read_outlook(graph: Graph, asset: str, kind: str) -> dict[str, Any]:
     def labels(terms: Sequence[str]) -> tuple[str, ...]:
         return tuple(label for label, _ in Counter(map(graph.label, terms)).most_common())
 
-    modes = graph.objects(_outlook(asset, kind), CROSS.foreseenAs)
+    modes = graph.objects(outlook_term(asset, kind), CROSS.foreseenAs)
     rows = [row for mode in modes for row in graph.subjects(FMEA.describes, mode)]
     ratings = [float(r) for r in map(plain, reached(rows, FMEA.severity)) if r.isdecimal()]
     return {
@@ -37,31 +35,17 @@ def read_outlook(graph: Graph, asset: str, kind: str) -> dict[str, Any]:
 
 
 def outlook_triples(
-    history: History, sheets: Sequence[Sheet], scopes: Scopes, words: Words, settings: CrossSettings
+    logged: Mapping[str, Mapping[str, str]], sheets: Sequence[Sheet], scopes: Scopes, words: Words
 ) -> Iterator[tuple[str, str, str]]:
-    """Rules need to be told what "now" and "the last failure" are."""
-    last, now = history.last_failures(), history.now()
-    for kind, chronicles in settings.chronicles.items():
-        label = settings.labels.get(kind) or history.labels.get(kind) or ""
-        found = {sheet.term: _modes(label, sheet, words) for sheet in sheets}
-        for asset in history.assets:
-            modes = [
-                m for source, own in found.items() if scopes.allows(source, asset) for m in own
-            ]
-            if not modes:
-                continue
-            term = _outlook(asset, kind)
-            yield term, RDF.type, CROSS.Outlook
-            yield term, RDFS.label, literal(f"{label} on {history.labels[asset]}")
-            yield term, CROSS.seenOn, asset
-            yield term, CROSS.asOf, literal(now)
-            yield term, CROSS.lastFailed, literal(last.get((asset, kind), -1))
-            yield from ((term, CROSS.watches, chronicle) for chronicle in chronicles)
-            yield from ((term, CROSS.foreseenAs, mode.term) for mode in modes)
-
-
-def _outlook(asset: str, kind: str) -> str:
-    return individual("outlook", asset, kind)
+    """The modes that each outlook's failure is; `logged` is what the logs stage tells."""
+    for kind, label in logged["failures"].items():
+        for sheet in sheets:
+            modes = _modes(label, sheet, words)
+            for asset in logged["assets"]:
+                if scopes.allows(sheet.term, asset):
+                    yield from (
+                        (outlook_term(asset, kind), CROSS.foreseenAs, m.term) for m in modes
+                    )
 
 
 def _modes(label: str, sheet: Sheet, words: Words) -> list[Mode]:

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from faultlore.errors import InputError
-from faultlore.events.vocabulary import MFPO
 from faultlore.link.fusion.terms import Terms
 from faultlore.manuals.wording import PROC
 from faultlore.rdf.graph import Graph
-from faultlore.rdf.terms import CROSS, RDF, RDFS
+from faultlore.rdf.terms import CROSS, RDF
 from faultlore.workorders.conventions import repeat_days
 
 __all__ = ["Band", "CrossSettings"]
@@ -38,10 +37,6 @@ class CrossSettings:
     like_families: dict[str, list[str]]
     bands: tuple[Band, ...]
     repeat_days: int
-    chronicles: dict[str, list[str]]
-    """By the class of failure that they predict."""
-    labels: dict[str, str]
-    """What the ontologies call those classes."""
 
     @classmethod
     def of(cls, graph: Graph, root: Path) -> Self:
@@ -50,7 +45,6 @@ class CrossSettings:
         synonyms = (*terms.synonyms, *graph.all_texts(CROSS.itemSynonyms))
         bands = graph.subjects(RDF.type, CROSS.OccurrenceBand)
         own = [band for band in bands if not band.startswith(_SHIPPED_TABLE)] or bands
-        kinds = sorted({kind for own in graph.by_subject(MFPO.predicts).values() for kind in own})
         return cls(
             replace(terms, synonyms=synonyms),
             tuple(graph.all_texts(CROSS.vagueWord)),
@@ -59,8 +53,6 @@ class CrossSettings:
             {term: list(like) for term, like in graph.by_subject(CROSS.accountsFor).items()},
             _table(graph, list(own)),
             repeat_days(graph),
-            {kind: list(graph.subjects(MFPO.predicts, kind)) for kind in kinds},
-            {kind: label for kind in kinds if (label := graph.text(kind, RDFS.label))},
         )
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from faultlore.report import Corrections
 from faultlore.report.orders import OrderEntry
-from faultlore.server.live import Indexed, Served
+from faultlore.server.live import Checked, Served
 from faultlore.tables.records import record_key
 from faultlore.validate.findings import Finding
 from faultlore.workspace.explanation import Step
@@ -95,7 +95,7 @@ class OrderCorrection(BaseModel):
 
 @router.get("/findings")
 def findings(
-    snapshot: Indexed,
+    snapshot: Checked,
     level: Literal["error", "warning", "info", "accepted"] | None = None,
     check: str | None = None,
     offset: Annotated[int, Query(ge=0)] = 0,
@@ -114,14 +114,14 @@ def findings(
 
 
 @router.get("/findings/{id}")
-def finding(id: str, snapshot: Indexed) -> FindingDetail:
+def finding(id: str, snapshot: Checked) -> FindingDetail:
     """One finding, with what can be corrected."""
     found = _with_id(snapshot, id)
     return FindingDetail(found, row_of(snapshot, found), order_of(snapshot, found))
 
 
 @router.get("/proofs/{id}")
-def proof(id: str, snapshot: Indexed) -> Proof:
+def proof(id: str, snapshot: Checked) -> Proof:
     """Prove a finding or a prediction."""
     return _flattened(SnapshotProofs(snapshot).explain([id]))
 
@@ -129,7 +129,9 @@ def proof(id: str, snapshot: Indexed) -> Proof:
 @router.post("/findings/{id}/acceptance", status_code=204)
 def accept(id: str, given: Acceptance, live: Served) -> None:
     """Accept a finding, in ontologies/corrections.ttl."""
-    live.workspace.decide(Corrections([], [(_with_id(live.current(), id).id, given.reason)]))
+    live.workspace.decide(
+        Corrections([], [(_with_id(live.current("findings"), id).id, given.reason)])
+    )
 
 
 @router.post("/corrections/cells", status_code=204)

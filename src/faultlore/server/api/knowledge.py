@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from faultlore.answer.advice import Diagnosis
 from faultlore.answer.questions import Answer
-from faultlore.server.live import Indexed, Reasoned, Served
+from faultlore.server.live import Checked, Indexed, Reasoned, Served
 from faultlore.workspace import answering, browsing
 from faultlore.workspace.library import NamedQuery, named_queries
 
@@ -28,7 +28,7 @@ def search(
 
 
 @router.get("/node")
-def node(term: str, snapshot: Indexed) -> browsing.Neighbourhood:
+def node(term: str, snapshot: Checked) -> browsing.Neighbourhood:
     """A node and its links; `term` is as search gives it."""
     return browsing.neighbourhood(snapshot, term)
 

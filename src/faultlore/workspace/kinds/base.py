@@ -57,7 +57,7 @@ class Reading(Generic[ContentT]):
     overlaps: bool = False
     """Whether a record of another file of this kind, with the same key, is the same record."""
     table: pa.Table | None = None
-    """Rows that are kept beside the graph, for the link stage or for `clash`."""
+    """Rows that are kept beside the graph, for the logs stage or for `clash`."""
     clash: Callable[[pa.Table, pa.Table], str | None] | None = None
     """Why these rows and those of another source cannot be of the same records."""
 

@@ -22,7 +22,7 @@ __all__ = ["KIND", "Log"]
 
 @dataclass(frozen=True)
 class Log:
-    """Its rows stay a table until the link stage, which needs all logs to tell episodes."""
+    """Its rows stay a table until the logs stage, which needs all logs to tell episodes."""
 
     kind: str
 
