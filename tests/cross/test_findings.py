@@ -116,7 +116,7 @@ def test_ratings_are_judged_by_the_sites_table(trucks):
     above, below = trucks.findings("occurrence-contradicted")
     assert (above["row"], above["level"], below["row"]) == (4, "warning", 5)
     assert "occurred 18 times in 0.931 asset-years" in above["message"]
-    assert "at most 0 times" in below["message"]
+    assert "number 0 in" in below["message"]
     assert above["proposals"] == ["The records call for occurrence 3."]
     proof = trucks.run("explain", above["id"]).out
     assert all(part in proof for part in ("[by underrated]", "table.ttl", "orders.csv row 2"))
@@ -167,7 +167,8 @@ def test_an_open_prediction_brings_its_effect_fixes_and_job(trucks):
     trucks.add("events", "log.csv", log)
     trucks.add("manual", "book.md", "# Water pump overhaul\n\n1. Drain it.\n2. Remove the pump.\n")
     trucks.add("fault-logs", "notes.csv", "Asset,Notes\nT1,Bearing seized. Replaced the bearing.")
-    [found] = trucks.findings("predicted-failure")
+    found, unforeseen = trucks.findings("predicted-failure")
+    assert "on X9 is predicted, and no FMEA row" in unforeseen["message"]
     assert (found["source"], found["row"]) == ("log.csv", 3)
     assert "T2" in found["message"]
     covered, other = trucks.json("predict")["predictions"]
@@ -180,7 +181,7 @@ def test_an_open_prediction_brings_its_effect_fixes_and_job(trucks):
     assert (other["asset"], other["effects"]) == ("X9", [])
     assert "[by open-warning]" in trucks.run("explain", found["id"]).out
     Path("faultlore.toml").write_text('validator = "pyshacl"')
-    assert trucks.findings("predicted-failure") == [found]
+    assert trucks.findings("predicted-failure") == [found, unforeseen]
 
 
 def test_the_trucks_fmea_on_the_excavators(data, tmp_path):
@@ -190,3 +191,64 @@ def test_the_trucks_fmea_on_the_excavators(data, tmp_path):
     gaps = [f.message.split("”")[0][1:] for f in plant.check() if f.check == "uncovered-failure"]
     assert {"bucket", "boom"} <= set(gaps[:30])
     assert {"engine", "fuel tank", "turbo", "air conditioner"}.isdisjoint(gaps[:30])
+
+
+LINE = """\
+System,Component,Failure mode,Effect,Severity,Cause,Occurrence
+Conveyor,Gearbox,Oil leak,Slippery floor,9,Worn shaft seal,2
+Capper,Impeller,Blocked,Low flow,4,Rags,2
+Capper,Mechanical seal,Seal leaks,Spill,4,Dry running,3
+Filler,Filling valve,Drips,Waste,4,Worn O-ring,3
+Filler,Heater element,Burnt out,Cold product,4,Age,3
+Filler,Motor,Winding insulation failure,Stop,4,Heat,7
+"""
+
+
+def test_other_machines_parts_and_other_modes_count_towards_no_rating(site):
+    site.add("fmea", "line.csv", LINE, "--applies-to", "L1, L9")
+    site.turtle("ontologies/table.ttl", TABLE)
+    covered = ["mechanical seal failed", "filling valve o-ring worn", "heater burnt out"]
+    orders(
+        site,
+        ("L1", "capper gearbox leaking oil", 9, 9),
+        ("L1", "impeller cracked", 9, 5),
+        *(("L1", text, 1, 1) for text in [*covered, "motor winding burnt out"]),
+    )
+    assert uncovered(site) == ["capper gearbox", "impeller"]
+    assert site.findings("occurrence-contradicted") == []
+    notes = " ".join(found["message"] for found in site.findings("not-compared"))
+    assert all(part in notes for part in ("“L9”", "occurrence 7"))
+    ids = {found["id"] for found in site.findings("uncovered-failure")}
+    site.add("fmea", "fmea.csv", FMEA, "--applies-to", "all")
+    site.add(
+        "work-orders", "more.csv", "Asset,Date,Description\nL1,2026-01-01,pump impeller cracked"
+    )
+    assert ids <= {found["id"] for found in site.findings("uncovered-failure")}
+    site.add(
+        "manual", "book.md", "# Weekly test of the gearbox shaft seal\n\n1. Open it.\n2. Check it."
+    )
+    assert "line.csv" not in {f["source"] for f in site.findings("severe-without-procedure")}
+
+
+def test_each_kind_of_source_is_counted_over_its_own_time(trucks):
+    trucks.turtle("ontologies/table.ttl", TABLE)
+    trucks.add("fault-logs", "old.csv", "Asset,Date,Notes\nT1,2005-01-01,Hand rail bent.")
+    trips = [f"T1,2024-{month:02}-15,Water pump seal leaking" for month in range(1, 13)]
+    trucks.add("failures", "trips.csv", "\n".join(["asset,time,failure", *trips]))
+    [found] = trucks.findings("occurrence-contradicted")
+    assert "occurred 12 times in 0.917 asset-years" in found["message"]
+    assert "trips.csv row 2" in trucks.run("explain", found["id"]).out
+
+
+@pytest.mark.parametrize(
+    ("sheet", "records", "note"),
+    [
+        ("Failure mode,Effect,Cause\nBlocked,Low flow,Rags\n", "Asset,Text\nT1,", "which item"),
+        (FMEA, "Text\n", "name no asset"),
+    ],
+)
+def test_what_cannot_be_compared_is_said(site, sheet, records, note):
+    site.add("fmea", "fmea.csv", sheet, "--applies-to", "T*")
+    site.add("work-orders", "orders.csv", f"{records}impeller blocked")
+    assert uncovered(site) == []
+    assert note in site.findings("not-compared")[0]["message"]

@@ -20,6 +20,12 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
 """
 
 
+def measured(*arguments):
+    command = [sys.executable, "-c", PEAK, Path(sys.executable).with_name("faultlore"), *arguments]
+    said, peak = subprocess.check_output(command, text=True).splitlines()
+    return said, int(peak)
+
+
 def test_the_closure_is_the_same(closure, merged_cases, contradictions):
     files = merged_cases("positive-entailment", "-sem-|-eq$|-xtr-meta"), contradictions
     expected = closure(*files)
@@ -58,10 +64,9 @@ def test_a_closure_that_does_not_fit_spills(tmp_path):
         out.write("@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .\n")
         out.writelines(f":C0 rdfs:subClassOf :C{n + 1} .\n" for n in range(classes))
         out.writelines(f":x{n} a :C0 .\n" for n in range(members))
-    command = [Path(sys.executable).with_name("faultlore"), "reason", file, *LIMIT]
-    said, peak = subprocess.check_output([sys.executable, "-c", PEAK, *command]).splitlines()
-    assert f"{classes * members:,} inferred" in said.decode()
-    assert int(peak) < 10**9
+    said, peak = measured("reason", file, *LIMIT)
+    assert f"{classes * members:,} inferred" in said
+    assert peak < 10**9
 
 
 @pytest.mark.parametrize(("limit", "cause"), [("lots", "such as 2GB"), ("100MB", "at least 1GB")])
@@ -70,3 +75,20 @@ def test_a_wrong_limit_is_named(site, limit, cause):
     Path("faultlore.toml").write_text(f'memory_limit = "{limit}"')
     ran = site.run("reason")
     assert (ran.status, cause in ran.err, "faultlore.toml" in ran.err) == (2, True, True)
+
+
+def test_long_texts_of_several_lines_in_an_import_stay_on_disk(tmp_path):
+    with (tmp_path / "texts.ttl").open("w") as out:
+        out.write("@prefix : <http://example.org/> .\n")
+        text = "The seal leaks. " * 12
+        out.writelines(f':x{n} :text """{text}.\n{n} {text}""" .\n' for n in range(1_000_000))
+    imports = f"<urn:a> <http://www.w3.org/2002/07/owl#imports> <{tmp_path.as_uri()}/texts.ttl> ."
+    (tmp_path / "main.nt").write_text(imports)
+    said, peak = measured("reason", tmp_path / "main.nt", *LIMIT)
+    assert ("1,000,001 triples asserted" in said, peak < 10**9) == (True, True)
+
+
+def test_the_same_violations_are_listed(site, closure):
+    members = "".join(f":x{n} a :A, :B ." for n in range(150))
+    site.turtle("clash.ttl", f":A owl:disjointWith :B . {members}")
+    assert closure("clash.ttl", *LIMIT) == closure("clash.ttl")

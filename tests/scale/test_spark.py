@@ -155,8 +155,9 @@ def test_lubm_with_a_worker_ended_and_little_sent_to_the_driver(
     [
         (f"spark://127.0.0.1:{free_port()}", "no Spark master answers at"),
         ("spark://127.0.0.1", "spark://HOST:7077"),
+        ("bogus", "spark://HOST:7077"),
     ],
-    ids=["nothing listens", "no port"],
+    ids=["nothing listens", "no port", "no address"],
 )
 def test_a_wrong_master_is_named(faultlore, master, cause):
     ran = faultlore("reason", PLANT / "assets.ttl", "--master", master)

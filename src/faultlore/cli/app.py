@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -153,6 +154,8 @@ def run() -> None:
     """The entry point of a process that does nothing else."""
     # Commands make millions of strings and tuples and almost no cycles.
     gc.set_threshold(200_000, 20, 100)
+    # A scheduler's stop is as Ctrl+C, which takes temporary files away.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main()
     finally:

@@ -36,13 +36,14 @@ def session(compute: Compute) -> Any:
     # We hand Spark only Arrow.
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     active = SparkSession.getActiveSession()
-    if active and active.sparkContext.master != compute.master:
+    if active and (running := active.sparkContext.master) != compute.master:
         if active.sparkContext.appName == _NAME:
             active.stop()
             active = None
-        elif compute.master != Compute.master:
-            running = active.sparkContext.master
-            raise InputError(f"this process already runs Spark on {running}; stop that session")
+        elif not (compute.master == Compute.master and running.startswith("local")):
+            raise InputError(
+                f"this process already runs Spark on {running}; name that as the master"
+            )
     with explained(compute):
         return (active or _started(SparkSession.builder, compute)).newSession()
 
@@ -69,8 +70,9 @@ def explained(compute: Compute) -> Iterator[None]:
 
 
 def _started(builder: Any, compute: Compute) -> Any:
-    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
-        raise InputError("--engine spark needs Java 17 or later, on the PATH or in JAVA_HOME")
+    home = os.environ.get("JAVA_HOME")
+    if not shutil.which("java", path=Path(home, "bin") if home else None):
+        raise InputError("--engine spark needs Java 17 or later, in JAVA_HOME or else on the PATH")
     is_standalone = compute.master.startswith("spark://")
     if is_standalone:
         _check_listening(compute.master)

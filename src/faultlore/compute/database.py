@@ -106,6 +106,10 @@ class Database(ABC):
     @abstractmethod
     def _register(self, name: str, table: pa.Table) -> None: ...
 
+    def passes(self, text_bytes: int) -> int:
+        """In how many passes to find the distinct values among so much text."""
+        return 1
+
     def fetch(self, sql: str) -> dict[str, NDArray[Any]]:
         """The columns of a query's result: numbers, none of them null."""
         table = self.arrow(sql)

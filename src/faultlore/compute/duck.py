@@ -38,8 +38,9 @@ class DuckDatabase(Database):
             "python_enable_replacements": False,
             "temp_directory": str(self.folder / "spill"),
         }
+        self._own_bytes = 0
         if compute.memory:
-            own = int((compute.memory - _SPARE_BYTES) * _SHARE_OF_LIMIT)
+            own = self._own_bytes = int((compute.memory - _SPARE_BYTES) * _SHARE_OF_LIMIT)
             config["memory_limit"] = f"{own}B"
             config["threads"] = min(pa.cpu_count(), own // _BYTES_A_THREAD)
             config["allocator_background_threads"] = True
@@ -51,6 +52,10 @@ class DuckDatabase(Database):
     def close(self) -> None:
         self._connection.close()
         super().close()
+
+    def passes(self, text_bytes: int) -> int:
+        """It cannot spill all of a table of long texts."""
+        return 1 + (self._own_bytes and 3 * text_bytes // self._own_bytes)
 
     def run(self, sql: str) -> list[tuple[Any, ...]]:
         with self._explained():
@@ -106,11 +111,11 @@ class DuckDatabase(Database):
         try:
             yield
         except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
-            raise InputError(
-                f"reasoning ran out of memory or disk ({str(error).splitlines()[0]}); "
-                "raise --memory-limit, or name a larger disk with --scratch",
-                self.folder.parent,
-            ) from error
+            cause = str(error).splitlines()[0]
+            remedy = "name another folder with --scratch"
+            if isinstance(error, duckdb.OutOfMemoryException):
+                remedy = f"raise --memory-limit, or if the disk is full, {remedy}"
+            raise InputError(f"reasoning failed ({cause}); {remedy}", self.folder.parent) from error
 
 
 _NO_PATTERN = {ord(character): f"[{character}]" for character in "*?["}

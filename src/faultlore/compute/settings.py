@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 __all__ = ["ENGINES", "Compute"]
 
 ENGINES = ("duckdb", "spark")
+_MASTER = r"local(\[(\*|\d+)(,\d+)?\])?|yarn|(spark|k8s)://\S+"
 _LEAST_MEMORY = 10**9
 
 
@@ -29,6 +30,10 @@ class Compute:
     def __post_init__(self) -> None:
         if self.engine not in ENGINES:
             raise InputError(f"the engine must be {' or '.join(ENGINES)}, not {self.engine!r}")
+        if not re.fullmatch(_MASTER, self.master):
+            raise InputError(
+                f"a master is such as spark://HOST:7077 or local[4], not {self.master!r}"
+            )
         if self.memory_limit and self.memory < _LEAST_MEMORY:
             raise InputError(f"the memory limit must be at least 1GB, not {self.memory_limit}")
 
@@ -66,6 +71,8 @@ class Compute:
         parent = self.scratch or (None if self.is_local else ".")
         if parent:
             parent = str(Path(parent).resolve())
+            if Path(parent).is_file():
+                raise InputError("is a file; --scratch needs a folder", parent)
             Path(parent).mkdir(parents=True, exist_ok=True)
         return tempfile.TemporaryDirectory(
             prefix="faultlore-", dir=parent, ignore_cleanup_errors=True

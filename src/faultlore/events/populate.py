@@ -15,7 +15,7 @@ from faultlore.rdf.identity import digest
 from faultlore.rdf.terms import BASE, CORE, OWL, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import SCHEMA, Triples, concat, from_rows
 
-__all__ = ["declarations", "populate"]
+__all__ = ["declarations", "logged_terms", "populate"]
 
 
 def populate(history: History, since: Mapping[str, str]) -> Triples:
@@ -82,20 +82,24 @@ def declarations(history: History, kinds: Sequence[str]) -> list[tuple[str, str,
     ]
 
 
-def _logged(history: History, frame: pd.DataFrame) -> tuple[pa.Array, list[Triples]]:
-    def each(column: str, term: Any = str) -> pa.Array:
-        codes, distinct = pd.factorize(frame[column])
-        return pa.array([term(value) if value else None for value in distinct], pa.string()).take(
-            codes
-        )
+def logged_terms(history: History, frame: pd.DataFrame) -> pa.Array:
+    """The individuals of some events or failures."""
+    kinds = _each(frame, "kind", lambda kind: digest(kind)[:8])
+    return _terms(history, frame["key"].to_numpy(), kinds)
 
-    keys = frame["key"].to_numpy()
-    subjects = _terms(history, keys, each("kind", lambda kind: digest(kind)[:8]))
+
+def _each(frame: pd.DataFrame, column: str, term: Any = str) -> pa.Array:
+    codes, distinct = pd.factorize(frame[column])
+    return pa.array([term(value) if value else None for value in distinct], pa.string()).take(codes)
+
+
+def _logged(history: History, frame: pd.DataFrame) -> tuple[pa.Array, list[Triples]]:
+    keys, subjects = frame["key"].to_numpy(), logged_terms(history, frame)
     return subjects, [
-        _column(subjects, RDF.type, each("kind")),
+        _column(subjects, RDF.type, _each(frame, "kind")),
         _column(subjects, MFPO.asset, strings(history.assets).take(keys // SPAN)),
-        _column(subjects, CORE.source, each("source")),
-        _column(subjects, CORE.sheet, each("sheet", literal)).drop_null(),
+        _column(subjects, CORE.source, _each(frame, "source")),
+        _column(subjects, CORE.sheet, _each(frame, "sheet", literal)).drop_null(),
         _column(subjects, CORE.row, _integers(frame["row"].to_numpy())),
     ]
 

@@ -13,6 +13,7 @@ __all__ = ["Sift", "read_blocks", "take_block"]
 
 BLOCK_BYTES = 1 << 21
 _MOST_THREADS = 8
+_MOST_LINES_OF_A_TEXT = 1000
 
 Sift = Callable[[Triples], Triples]
 """Is given each block of a large file, and returns the triples that are to stay in memory."""
@@ -23,9 +24,15 @@ _Reader = Callable[[bytes], Triples | None]
 def take_block(stream: IO[bytes], size: int | None = None) -> bytes:
     """At least `size` bytes, up to a line that ends in a stop and so probably ends a statement."""
     lines = [stream.read(size or BLOCK_BYTES)]
+    if lines[0].endswith(b'"'):  # perhaps within triple quotes
+        lines[0] += stream.readline()
+    # Between triple quotes a stop ends nothing; a stray one must not make the block endless.
+    quotes = lines[0].count(b'"""')
     for line in stream:
         lines.append(line)
-        if line.rstrip().endswith(b".") and not line.startswith(b"#"):
+        quotes += line.count(b'"""')
+        is_outside = quotes % 2 == 0 or len(lines) > _MOST_LINES_OF_A_TEXT
+        if is_outside and line.rstrip().endswith(b".") and not line.startswith(b"#"):
             break
     return b"".join(lines)
 

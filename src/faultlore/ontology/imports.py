@@ -45,7 +45,7 @@ def load(
     paths: Iterable[Path | str], *, skip_missing_imports: bool = False, sift: Sift | None = None
 ) -> Loaded:
     """Read files and their imports: among the files given, by catalog, or from a neighbour."""
-    locator = Locator()
+    locator = Locator(sift)
     documents = list(dict.fromkeys(locator.read(Path(path), sift) for path in paths))
     root = {document: document.path for document in documents}
     known = _NEEDS_NO_FILE | {bare(name) for document in documents for name in document.names}

@@ -37,7 +37,8 @@ def bare(iri: str) -> str:
 class Locator:
     """Looks in catalogs, then among neighbouring files; reads each file at most once."""
 
-    def __init__(self) -> None:
+    def __init__(self, sift: Sift | None = None) -> None:
+        self._sift = sift
         self._documents: dict[Path, Document] = {}
         self._catalog = cache(_read_catalog)
         self._neighbours = cache(_neighbours)
@@ -66,7 +67,8 @@ class Locator:
         if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
             return None
         path = _to_path(parts.path)
-        return self.read(path) if os.path.isfile(path) else None  # noqa: PTH113 (never raises)
+        is_file = os.path.isfile(path)  # noqa: PTH113 (never raises)
+        return self.read(path, self._sift) if is_file else None
 
     def _in_catalogs(self, iri: str, folders: list[Path]) -> Document | None:
         for folder in folders:

@@ -145,7 +145,8 @@ def _violations(rules: list[Rule], facts: Facts, literals: Literals) -> Iterator
             continue
         evaluation = Evaluation(rule, facts, literals)
         patterns = [p for p in evaluation.rule.patterns if p.p != INTERNAL.cell]
-        for match in evaluation.matches(MOST_VIOLATIONS):
+        # By their terms, since engines number them differently.
+        for match in sorted(evaluation.matches(MOST_VIOLATIONS), key=lambda m: sorted(m.items())):
             culprits = tuple(
                 (match.get(s, s), match.get(p, p), match.get(o, o)) for s, p, o in patterns
             )

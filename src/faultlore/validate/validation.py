@@ -118,7 +118,7 @@ def _message(graph: Graph, shapes: Shapes, check: Check, result: Result) -> str:
     if result.component == SH.SPARQLConstraintComponent and result.message and not check.message:
         return result.message
     if check.message:
-        return check.message.fill(graph, result.focus, result.value)
+        return check.message.fill(graph, result.focus, result.value).strip()
     constraint = re.sub("ConstraintComponent$", "", local_name(result.component))
     constraint = constraint[:1].lower() + constraint[1:]
     limit = shapes.graph.value(result.shape, SH[constraint])

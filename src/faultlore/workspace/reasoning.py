@@ -77,7 +77,7 @@ class Reasoned:
 
 
 def reason_files(
-    files: Iterable[Path | str],
+    files: Iterable[Path | str] | Path | str,
     *,
     engine: Engine | None = None,
     tautologies: bool = False,
@@ -86,6 +86,7 @@ def reason_files(
     **compute: str | None,
 ) -> Reasoned:
     """Reason over ontology files and their imports; also takes master, memory_limit and scratch."""
+    files = [files] if isinstance(files, Path | str) else files
     chosen = Compute().choosing(**compute, engine=None if is_java(engine) else engine)
     if is_java(engine) or chosen.holds_graphs:
         loaded = load_knowledge(files, skip_missing_imports=skip_missing_imports)

@@ -198,7 +198,7 @@ class Snapshot:
     def _logs(self, artifact: Artifact) -> None:
         graphs = [graph for kind in LOG_KINDS for graph in self.graphs_of(kind)]
         notes: dict[str, Any]
-        logged, notes = concat([]), {"assets": {}, "failures": {}}
+        logged, notes = concat([]), {"assets": {}, "failures": {}, "failed": {}}
         if self._log_linking:
             logged, notes = self._log_linking.link(self.logs)
         artifact.save(concat([*graphs, logged]), **notes)

@@ -79,6 +79,10 @@ class Sources:
         reader = source_kind(kind)
         for option in given.keys() - set(reader.options):
             raise InputError(f"{kind} sources have no option --{option.replace('_', '-')}", file)
+        if given.get("applies_to") and not self.knowledge.graph.objects(CROSS.scope, RDF.type):
+            raise InputError(
+                "--applies-to needs newer ontologies; run `faultlore init` first", file
+            )
         if not file.is_file():
             raise InputError("is a folder" if file.is_dir() else "there is no such file", file)
         check_source_size(file, kind)

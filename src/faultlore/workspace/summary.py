@@ -9,6 +9,7 @@ import pandas as pd
 from faultlore.events.history import SPAN
 from faultlore.events.predictions import Prediction
 from faultlore.events.settings import EventSettings
+from faultlore.events.vocabulary import MFPO
 from faultlore.validate.findings import LEVELS, Finding
 from faultlore.workorders.history import read_failures
 from faultlore.workorders.lifetimes import time_between_failures
@@ -61,7 +62,8 @@ def summarise(snapshot: Snapshot) -> Summary:
         seen[finding.check] += 1
         if seen[finding.check] <= _OF_ONE_CHECK and finding.check != "predicted-failure":
             top.append(finding)
-    predicted = predict(snapshot, None) if can_predict(snapshot) else None
+    has_rules = snapshot.knowledge.graph.by_subject(MFPO.predicts)
+    predicted = predict(snapshot, None) if has_rules and can_predict(snapshot) else None
     levels = Counter(finding.level for finding in found)
     return Summary(
         snapshot.knowledge.root.name,
@@ -139,11 +141,15 @@ def _failures(origin: str, frame: pd.DataFrame, gaps: "pd.Series[float]") -> Fai
 
 def _costliest(frame: pd.DataFrame, column: str) -> list[dict[str, Any]]:
     groups = frame.groupby(frame[column].fillna("not stated").rename("name"))["cost"]
-    table = pd.DataFrame({"failures": groups.size(), "cost": groups.sum()})
+    table = pd.DataFrame({"failures": groups.size(), "cost": groups.sum(min_count=1)})
     table = table.sort_values(["cost", "failures"], ascending=False)
     if len(rest := table[_ROWS:]):
-        table = pd.concat([table[:_ROWS], rest.sum().to_frame(f"{len(rest):,} more").T])
+        table = pd.concat([table[:_ROWS], rest.sum(min_count=1).to_frame(f"{len(rest):,} more").T])
     return [
-        {"name": name, "failures": int(count), "cost": round(float(cost), 2)}
+        {
+            "name": name,
+            "failures": int(count),
+            "cost": None if pd.isna(cost) else round(float(cost), 2),
+        }
         for name, count, cost in table.itertuples()
     ]

@@ -57,10 +57,10 @@ class Workspace:
         self._stages = Stages(self.root / STORE / "stages", self._manifest.lock)
 
     @classmethod
-    def create(cls, root: Path | str) -> Self:
+    def create(cls, root: Path | str, **settings: Any) -> Self:
         """Make a workspace, or refresh the unedited shipped files of one."""
         lay_out(Path(root))
-        return cls(root)
+        return cls(root, **settings)
 
     @classmethod
     @contextmanager

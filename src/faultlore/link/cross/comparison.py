@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path, PurePath
+from typing import Any
 
 from faultlore.faultlogs.vocabulary import CMP
-from faultlore.link.cross.coverage import group_triples, grouped
-from faultlore.link.cross.outlooks import outlook_triples
-from faultlore.link.cross.rates import Exposure, rate_triples
-from faultlore.link.cross.reports import asset_of, ordered
+from faultlore.link.cross.coverage import count_failures, group_triples, grouped
+from faultlore.link.cross.outlooks import modes_named, outlook_triples
+from faultlore.link.cross.rates import Rates, Witness
+from faultlore.link.cross.reports import asset_of, logged, ordered
 from faultlore.link.cross.scope import Scopes
 from faultlore.link.cross.settings import CrossSettings
 from faultlore.link.cross.sheets import Sheet
@@ -33,7 +34,7 @@ class Comparison:
     def __init__(
         self,
         data: Triples,
-        logs: Mapping[str, Mapping[str, str]],
+        logs: Mapping[str, Any],
         settings: CrossSettings,
         cache_folder: Path,
     ) -> None:
@@ -66,10 +67,10 @@ class Comparison:
         data, sheets = self._data, []
         for source in data.subjects(RDF.type, FMEA.Worksheet):
             assets = filter(None, self._scopes.declared.get(source, ()))
-            names = {PurePath(data.label(source)).stem.replace("_", " ")}
-            names.update(t for a in assets for t in (data.label(a), *self._scopes.attributes(a)))
+            names = {t for a in assets for t in (data.label(a), *self._scopes.attributes(a))}
             machine = {term for name in names for term in self._words.name(name)}
-            sheets.append(Sheet(source, data, self._words, machine))
+            title = self._words.name(PurePath(data.label(source)).stem.replace("_", " "))
+            sheets.append(Sheet(source, data, self._words, machine, title))
         return sheets
 
     @cached_property
@@ -121,9 +122,7 @@ class Comparison:
             manual = data.value(job, CORE.source) or job
             titles = [data.label(job), *map(data.label, data.objects(job, PROC.contains))]
             names = [
-                tuple(term for term in words.name(choice) if term not in words.tasks)
-                for title in titles
-                for choice in (title, *words.choices(title))
+                words.subject_of(t) for title in titles for t in (title, *words.choices(title))
             ]
             for sheet in self._sheets:
                 if self._scopes.overlap(manual, sheet.term) and self._can_read(
@@ -137,11 +136,17 @@ class Comparison:
     def _uncompared(self) -> _Statements:
         """Why failures were not compared, so that silence does not pass for agreement."""
         declared = self._scopes.declared
-        for sheet in self._sheets if self._reports else ():
+        is_unassigned = any(not report.asset for report in self._reports)
+        scripts = {is_latin(report.words) for report in self._reports} or {True}
+        for sheet in self._sheets if self._reports or self._logs["failed"] else ():
             if sheet.term not in declared:
                 yield sheet.term, CROSS.lacksScope, literal(True)
-            elif not any(self._can_read(sheet, is_latin(report.words)) for report in self._reports):
+            elif not any(self._can_read(sheet, latin) for latin in scripts):
                 yield sheet.term, CROSS.otherLanguage, literal(self._languages[sheet.term])
+            elif not sheet.names_items:
+                yield sheet.term, CROSS.lacksItems, literal(True)
+            elif is_unassigned and None not in declared[sheet.term]:
+                yield sheet.term, CROSS.missesUnassigned, literal(True)
         if all(sheet.term in declared for sheet in self._sheets):
             covered = set().union(*(declared[sheet.term] for sheet in self._sheets))
             for report in self._reports:
@@ -154,22 +159,42 @@ class Comparison:
         @cache
         def covering(asset: str | None, latin: bool) -> tuple[Sheet, ...]:
             own = (sheet for sheet in self._sheets if asset in declared.get(sheet.term, ()))
-            return tuple(sheet for sheet in own if self._can_read(sheet, latin))
+            return tuple(
+                sheet for sheet in own if sheet.names_items and self._can_read(sheet, latin)
+            )
 
         compared = [
             (r, own) for r in self._reports if (own := covering(r.asset, is_latin(r.words)))
         ]
         groups = grouped(compared, self._words, self._settings)
         dated = self._orders.dropna(subset="date")[["asset", "date"]].drop_duplicates()
-        days = [(asset and item_term(asset), day.toordinal()) for asset, day in dated.to_numpy()]
-        days += [(report.asset, report.day) for report in self._reports if report.day]
-        exposure = Exposure(days, self._scopes, self._settings.bands)
-        rates = (
-            triple
-            for sheet in {sheet: None for _, own in compared for sheet in own}
-            for triple in rate_triples(sheet, groups, exposure, self._data, self._words)
-        )
-        return concat([group_triples(groups, exposure), from_rows(rates)])
+        order_days = [(a and item_term(a), day.toordinal()) for a, day in dated.to_numpy()]
+        rates = {
+            sheet: self._rates(sheet, order_days)
+            for sheet in self._sheets
+            if sheet.term in declared
+        }
+        judged = {sheet for _, own in compared for sheet in own}
+        for sheet, counted in rates.items():
+            count_failures(groups, counted, self._words)
+            if sheet not in judged:  # its silence in the orders means nothing
+                counted.orders = Witness()
+        statements = (triple for own in rates.values() for triple in own.triples(self._data))
+        return concat([group_triples(groups, rates), from_rows(dict.fromkeys(statements))])
+
+    def _rates(self, sheet: Sheet, order_days: list[tuple[str | None, int]]) -> Rates:
+        assets, failed = self._scopes.declared[sheet.term], self._logs["failed"]
+        noted = ((r.asset, r.day) for r in self._reports if r.day and not r.code)
+        days = order_days, noted, ((asset, day) for own in failed.values() for asset, day, _ in own)
+        orders, notes, logs = (Witness.of(own, assets) for own in days)
+        rates = Rates(sheet, self._settings.bands, orders, notes, logs)
+        for label, own in failed.items():
+            modes = modes_named(label, sheet, self._words)
+            terms = [term for asset, _, term in own if asset in assets]
+            rates.possible.update(dict.fromkeys(modes, len(terms)))
+            if len(modes) == 1:
+                rates.failure_logs.sure[modes[0]] += terms
+        return rates
 
     def _can_read(self, sheet: Sheet, latin: bool) -> bool:
         """Records are in English or Chinese, and words are compared only within a language."""

@@ -1,12 +1,12 @@
 """Groups the field's failures by component and mode, and links each group to FMEA modes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from faultlore.link.cross.rates import Exposure
+from faultlore.link.cross.rates import Rates
 from faultlore.link.cross.reports import Report
 from faultlore.link.cross.settings import CrossSettings
 from faultlore.link.cross.sheets import Located, Mode, Sheet
@@ -16,7 +16,7 @@ from faultlore.rdf.terms import CORE, CROSS, RDF, RDFS, XSD, literal
 from faultlore.rdf.triples import Triples, from_rows
 from faultlore.workorders.populate import component_name
 
-__all__ = ["Group", "group_triples", "grouped"]
+__all__ = ["Group", "count_failures", "group_triples", "grouped"]
 
 _SHOWN = 3
 _MOSTLY = 0.8
@@ -54,6 +54,10 @@ def grouped(
     def locate(sheets: tuple[Sheet, ...], parts: tuple[Name, ...]) -> list[Located]:
         return [found for sheet in sheets if parts and (found := sheet.locate(parts))]
 
+    @cache
+    def naming(sheets: tuple[Sheet, ...], text: str) -> list[Mode]:
+        return [mode for sheet in sheets for _, _, mode in sheet.naming(text)]
+
     groups: dict[_Key, Group] = {}
     for report, sheets, parts in parted:
         if not (located := locate(sheets, parts)):
@@ -64,18 +68,34 @@ def grouped(
                 continue
             name = words.name(report.words)
         family = by_code[report.code] if report.code else families[observed[report]]
+        if report.code and words.is_general(report.words):
+            family = words.unstated
         key = _Key(sheets, name, family if located else None)
         group = groups.setdefault(key, Group(key, located))
         group.reports.append(report)
-        for text in () if report.code else (report.words, *report.causes[: not located]):
-            group.worded |= {mode: None for sheet in sheets for _, _, mode in sheet.naming(text)}
+        said = " ".join((*report.parts, report.words)) if report.code else report.words
+        for text in (said, *report.causes[: not located]):
+            group.worded |= dict.fromkeys(naming(sheets, text))
     _add_effects(groups.values(), words)
     for group in groups.values():
         group.reports = _once(group.reports, settings.repeat_days)
     return list(groups.values())
 
 
-def group_triples(groups: Sequence[Group], exposure: Exposure) -> Triples:
+def count_failures(groups: Iterable[Group], rates: Rates, words: Words) -> None:
+    """Add to an FMEA's rates the failures that must be, and those that may be, each mode."""
+    own = set(rates.sheet.modes)
+    for group in groups:
+        found = [one for one in group.located if one.modes[0] in own]
+        modes = [mode for one in found for mode in one.modes]
+        rates.possible.update(dict.fromkeys([*modes, *group.worded], len(group.reports)))
+        for report in group.reports if any(one.is_exact for one in found) else ():
+            said = {*group.key.name, *words.name(report.words)}
+            if mode := _only(modes, group.key.family, said, words):
+                (rates.orders if report.code else rates.notes).sure[mode].append(report.record)
+
+
+def group_triples(groups: Sequence[Group], rates: Mapping[Sheet, Rates]) -> Triples:
     """Each group as a cross:FieldMode."""
     count = sum(len(group.reports) for group in groups)
     cost = sum(max(0, report.cost) for group in groups for report in group.reports)
@@ -94,7 +114,7 @@ def group_triples(groups: Sequence[Group], exposure: Exposure) -> Triples:
         yield CROSS.failures, literal(len(reports))
         yield CROSS.weight, literal(f"{weight:.6f}", XSD.decimal)
         yield CROSS.summary, literal(_summary(len(reports), own_cost, ways))
-        yield CROSS.proposedRow, literal(_proposed(group, item, ways, exposure))
+        yield CROSS.proposedRow, literal(_proposed(group, item, ways, rates[key.sheets[0]]))
         if own_cost:
             yield CROSS.cost, literal(f"{own_cost:.2f}", XSD.decimal)
         if key.family:
@@ -107,12 +127,29 @@ def group_triples(groups: Sequence[Group], exposure: Exposure) -> Triples:
         if any(one.is_exact for one in group.located):
             yield from ((CROSS.mendedBy, fix) for fix in _commonest(r.fix for r in reports))
 
+    # A group is known by its first failure, which neither more records nor another FMEA changes.
     return from_rows(
         (term, *statement)
         for group in groups
-        for term in [individual("field-mode", [s.term for s in group.key.sheets], *group.key[1:])]
+        for first in [min(group.reports, key=lambda report: (report.day or 0, report.term))]
+        for term in [individual("field-mode", first.term)]
         for statement in statements(group)
     )
+
+
+def _only(modes: list[Mode], family: str | None, said: set[str], words: Words) -> Mode | None:
+    """The one mode that a failure of this item must be."""
+    if family == words.unstated:
+        return modes[0] if len(modes) == 1 else None
+    fits = {
+        mode: (len(said & mode.terms), family in mode.families)
+        for mode in modes
+        if words.is_general(words.observation(mode.label, mode.item_terms))
+        or any(family in (own, *words.like_families.get(own, ())) for own in mode.families)
+        or not said.isdisjoint(mode.terms - mode.item_terms)
+    }
+    best = [mode for mode in fits if fits[mode] == max(fits.values())]
+    return best[0] if len(best) == 1 else None
 
 
 def _flat(parts: tuple[Name, ...]) -> Name:
@@ -171,12 +208,12 @@ def _summary(count: int, cost: float, ways: list[str]) -> str:
     return times + f" ({', '.join(ways)})" * bool(ways) + f", costing {cost:,.0f}" * bool(cost)
 
 
-def _proposed(group: Group, item: list[str], ways: list[str], exposure: Exposure) -> str:
+def _proposed(group: Group, item: list[str], ways: list[str], rates: Rates) -> str:
     exact = [one.modes[0].path for one in group.located if one.is_exact]
     cells = {
         "Item": " > ".join(exact[0] if exact else item),
         "Failure mode": "; ".join(ways) or "not stated in the records",
         "Cause": "; ".join(_commonest(cause for r in group.reports for cause in r.causes)),
-        "Occurrence": exposure.rating(len(group.reports), group.key.sheets[0].term),
+        "Occurrence": rates.rating(len(group.reports)),
     }
     return " | ".join(f"{header}: {cell}" for header, cell in cells.items() if cell)

@@ -11,7 +11,7 @@ from faultlore.link.logs import outlook_term
 from faultlore.rdf.graph import Graph
 from faultlore.rdf.terms import CROSS, FMEA, plain
 
-__all__ = ["outlook_triples", "read_outlook"]
+__all__ = ["modes_named", "outlook_triples", "read_outlook"]
 
 
 def read_outlook(graph: Graph, asset: str, kind: str) -> dict[str, Any]:
@@ -35,12 +35,12 @@ def read_outlook(graph: Graph, asset: str, kind: str) -> dict[str, Any]:
 
 
 def outlook_triples(
-    logged: Mapping[str, Mapping[str, str]], sheets: Sequence[Sheet], scopes: Scopes, words: Words
+    logged: Mapping[str, Any], sheets: Sequence[Sheet], scopes: Scopes, words: Words
 ) -> Iterator[tuple[str, str, str]]:
     """The modes that each outlook's failure is; `logged` is what the logs stage tells."""
     for kind, label in logged["failures"].items():
         for sheet in sheets:
-            modes = _modes(label, sheet, words)
+            modes = modes_named(label, sheet, words)
             for asset in logged["assets"]:
                 if scopes.allows(sheet.term, asset):
                     yield from (
@@ -48,8 +48,8 @@ def outlook_triples(
                     )
 
 
-def _modes(label: str, sheet: Sheet, words: Words) -> list[Mode]:
-    """By its words; or else by its item and, if it says how that fails, by its family."""
+def modes_named(label: str, sheet: Sheet, words: Words) -> list[Mode]:
+    """What a log's name for a failure may be: by its words, or else by its item and family."""
     if worded := [mode for link, _, mode in sheet.naming(label) if link == CROSS.namesModeOf]:
         return list(dict.fromkeys(worded))
     if same := [
@@ -61,5 +61,5 @@ def _modes(label: str, sheet: Sheet, words: Words) -> list[Mode]:
         if name[size - 1] in words.things and (found := sheet.locate((name[:size],))):
             [family] = words.families([words.observation(label, name[:size])]).values()
             fitting = [mode for mode in found.modes if family in mode.families]
-            return fitting or list(found.modes) if found.is_exact else []
+            return fitting or list(found.modes)
     return []

@@ -1,7 +1,7 @@
 """Which assets an FMEA or a manual is for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -25,7 +25,7 @@ class Scopes:
         kinds = CORE.Asset, CMP.CompressorModel
         self.assets = [asset for kind in kinds for asset in data.subjects(RDF.type, kind)]
         self._matched = {
-            source: {pattern: self._named(pattern) for pattern in data.texts(source, CROSS.scope)}
+            source: {pattern: self._named(pattern) for pattern in self._patterns(source)}
             for source in data.by_subject(CROSS.scope)
         }
         self.declared: Mapping[str, set[str | None]] = {
@@ -68,14 +68,18 @@ class Scopes:
             found[normal_form(self._data.label(asset))].add(asset)
         return dict(found)
 
+    def _patterns(self, source: str) -> Iterator[str]:
+        """Commas part a list, unless they are in an asset's name."""
+        for given in self._data.texts(source, CROSS.scope):
+            is_name = normal_form(given) in self._by_name
+            yield from [given] if is_name else filter(None, map(str.strip, given.split(",")))
+
     def _named(self, pattern: str) -> set[str | None]:
         pattern = normal_form(pattern)
         if pattern in self._by_name:
             return self._by_name[pattern]
         if pattern in _EVERYTHING:
             return {None, *self.assets}
-        if "," in pattern:
-            return set().union(*map(self._named, pattern.split(",")))
         header, is_attribute, value = map(str.strip, pattern.partition("="))
         if not is_attribute:
             return {

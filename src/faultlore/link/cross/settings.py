@@ -32,6 +32,7 @@ class CrossSettings:
 
     terms: Terms
     vague_words: tuple[str, ...]
+    general_words: tuple[str, ...]
     conduit_words: tuple[str, ...]
     task_words: tuple[str, ...]
     like_families: dict[str, list[str]]
@@ -48,6 +49,7 @@ class CrossSettings:
         return cls(
             replace(terms, synonyms=synonyms),
             tuple(graph.all_texts(CROSS.vagueWord)),
+            tuple(graph.all_texts(CROSS.generalWord)),
             tuple(graph.all_texts(CROSS.conduitWord)),
             (*graph.all_texts(PROC.phaseWord), *graph.all_texts(CROSS.taskWord)),
             {term: list(like) for term, like in graph.by_subject(CROSS.accountsFor).items()},

@@ -35,6 +35,11 @@ class Mode:
     effects: list[str]
     families: set[str] = field(default_factory=set)
 
+    @property
+    def is_of_the_whole(self) -> bool:
+        """Whether it is a mode of its item, and not of some part of that."""
+        return self.item_terms.issuperset(self.part)
+
 
 class Located(NamedTuple):
     """The modes that a component can fail in, and whether it can only be that one item."""
@@ -61,24 +66,35 @@ class _Cell(NamedTuple):
 
 
 class Sheet:
-    """`machine` has the terms by which people may call the covered assets as a whole."""
+    """`machine` has the terms by which people may call the covered assets as a whole.
 
-    def __init__(self, term: str, data: Graph, words: Words, machine: Collection[str]) -> None:
+    So may those of its `title` that its cells use.
+    """
+
+    def __init__(
+        self, term: str, data: Graph, words: Words, machine: Collection[str], title: Name
+    ) -> None:
         self.term, self._words = term, words
         self.modes = list(_modes(term, data, words))
         self._places: dict[str, list[_Place]] = defaultdict(list)
         for place in _places(self.modes, words):
             self._places[place.name[-1]].append(place)
+        self._starting: dict[str, list[_Place]] = defaultdict(list)
+        for place in (place for own in self._places.values() for place in own):
+            for each in words.things.intersection(place.name[:-1]):
+                self._starting[each].append(place)
         self._uses = Counter(place.name for own in self._places.values() for place in own)
         self._cells: dict[str, list[_Cell]] = defaultdict(list)
         for mode in self.modes:
             for cell in _cells(mode, data, words):
                 for own in cell.terms:
                     self._cells[own].append(cell)
-        self._item_terms = set[str]().union(*(mode.terms for mode in self.modes))
         self._path_terms = set[str]().union(*(mode.item_terms for mode in self.modes))
-        self._known = self._item_terms | self._cells.keys()
-        self._machine = set(machine) - self._item_terms
+        self._known = self._path_terms | self._cells.keys()
+        self._machine = {*machine, *self._cells.keys() & set(title)} - self._places.keys()
+        self._known |= set(title)
+        self._roots = {mode.path[:1] for mode in self.modes}
+        self.names_items = sum(bool(m.path or m.part) for m in self.modes) >= 0.9 * len(self.modes)
 
     def locate(self, parts: tuple[Name, ...]) -> Located | None:
         """The item that a component is, or else the nearest that it is a part of."""
@@ -87,17 +103,26 @@ class Sheet:
         return self._nearest(parts) or (self._nearest(parts[-1:]) if runs else None)
 
     def _nearest(self, parts: tuple[Name, ...]) -> Located | None:
-        for size in range(len(parts), 0, -1):
-            name = tuple(t for part in parts[:size] for t in part if t not in self._machine)
-            if not name:
-                return Located(tuple(self.modes), False) if size == len(parts) else None
-            if places := self._named(name, {part[-1] for part in parts[: size - 1]}):
-                modes = [mode for place in places for mode in place.modes]
-                own = [mode for mode in modes if any(mode.path == p.path for p in places)]
-                if size < len(parts):
-                    # Its other parts' modes say nothing of this part.
-                    modes = [mode for mode in own if mode.item_terms.issuperset(mode.part)]
-                is_exact = len({mode.path for mode in modes}) == 1 and modes == own
+        wholes = {part[-1] for part in parts[:-1]}
+        name = tuple(term for part in parts for term in part)
+        if self._machine.issuperset(name):
+            return Located(tuple(self.modes), False)
+        for size in range(len(name), 0, -1):
+            last = name[size - 1]
+            if size < len(name) and last not in wholes and last not in self._words.things:
+                continue
+            places, is_sure = self._named(name[:size], wholes)
+            modes = [mode for place in places for mode in place.modes]
+            own = [mode for mode in modes if any(mode.path == p.path for p in places)]
+            if size < len(name):
+                # Its other parts' modes say nothing of this part.
+                modes = [mode for mode in own if mode.is_of_the_whole]
+            elif not places:
+                # A heater is known by the rows for its heater element.
+                inside = (p for p in self._starting.get(last, ()) if p.terms.issuperset(name))
+                modes, is_sure = [mode for place in inside for mode in place.modes], False
+            if places or modes:
+                is_exact = is_sure and len({m.path for m in modes}) == 1 and set(modes) <= set(own)
                 return Located(tuple(dict.fromkeys(modes)), is_exact) if modes else None
         return None
 
@@ -122,18 +147,35 @@ class Sheet:
                 if set(name) <= set(self._words.name(effect)):
                     yield mode, effect
 
-    def _named(self, name: Name, wholes: set[str]) -> list[_Place]:
+    def _named(self, name: Name, wholes: set[str]) -> tuple[list[_Place], bool]:
+        """The places that fit best, and whether no other item was named along with them."""
         said, found = set(name), defaultdict(list)
         for place in self._places.get(name[-1], ()):
-            extra = said - place.terms
+            extra, lacking = said - place.terms - self._machine, set(place.name) - said
+            things = extra & (wholes | self._words.things)
+            items = things & self._places.keys()
             if extra and not (
-                said.issuperset(place.name)
-                and self._uses[place.name] == 1
-                and self._known.issuperset(extra & (wholes | self._words.things))
+                self._uses[place.name] == 1
+                and self._known.issuperset(things)
+                # A suction valve is no discharge valve, and a slew motor no starter motor.
+                and not (extra - things and lacking - self._words.things)
+                and not (things and lacking & self._words.things)
+                and (
+                    (len(place.name) > 1 and not lacking)
+                    or all(self._is_near(place, t) for t in items)
+                )
             ):
                 continue
-            found[len(extra), not said.issuperset(place.name)].append(place)
-        return found[min(found)] if found else []
+            found[bool(items), len(extra), bool(lacking)].append(place)
+        best = min(found, default=(True, 0, False))
+        return found[best], not best[0]
+
+    def _is_near(self, place: _Place, whole: str) -> bool:
+        """The engine's turbo may be listed beside the engine; the capper's gearbox is its own."""
+        depth = 1 + (len(self._roots) == 1)
+        return len(place.path) > depth and any(
+            other.path[:depth] == place.path[:depth] for other in self._places[whole]
+        )
 
 
 def _modes(source: str, data: Graph, words: Words) -> Iterator[Mode]:
@@ -167,7 +209,7 @@ def _places(modes: list[Mode], words: Words) -> list[_Place]:
             for size, label in enumerate(mode.path, 1)
             for choice in dict.fromkeys([*words.choices(label), label])
         ]
-        if not mode.item_terms.issuperset(mode.part):
+        if not mode.is_of_the_whole:
             named += [(mode.part[:size], mode.path) for size in range(1, len(mode.part) + 1)]
         for name, path in dict.fromkeys(named):
             if name:
@@ -176,6 +218,11 @@ def _places(modes: list[Mode], words: Words) -> list[_Place]:
                 place.modes.append(mode)
                 if path == mode.path:
                     place.terms |= mode.terms
+    general: dict[tuple[str, ...], list[Mode]] = defaultdict(list)
+    for mode in modes:
+        general[mode.path] += [mode] * (mode.is_of_the_whole and bool(mode.path))
+    for place in places.values():  # What befalls the motor may befall its winding.
+        place.modes = list(dict.fromkeys([*place.modes, *general[place.path]]))
     return list(places.values())
 
 

@@ -31,14 +31,19 @@ class Words:
         self.unstated = self._families[NO_MODE]
         self.like_families = settings.like_families
         self._read = cache(self._spelt)
-        self._compounds = set(map(stem, self._terms.things))
+        parts = set(parts)
+        known = set(map(stem, self._terms.things))
+        self._compounds = known | {stem(word) for part in parts for word in words(part)}
+        self._general = self._each(settings.general_words)
         self.fluids = self._each(orders.words.fluids)
         self.conduits = self._each(settings.conduit_words)
-        self.tasks = self._each(settings.task_words)
+        self._tasks = self._each(settings.task_words)
         self._vague = self._each(settings.vague_words)
         self._idle = self._each([*orders.words.positions, *self._terms.directions])
-        heads = {name[-1] for part in set(parts) if (name := self.name(part))}
-        self.things = (self._compounds | heads) - self.fluids - self._vague
+        heads = {name[-1] for part in parts if (name := self.name(part))}
+        # A tagger may take a stray word for a component; one that says how things fail is none.
+        heads -= self._each(t for mode in orders.modes for t in mode.examples if " " not in t)
+        self.things = (known | heads) - self.fluids - self._vague
 
     def name(self, text: str) -> Name:
         """A text's terms, without those that tell no item from another."""
@@ -60,15 +65,32 @@ class Words:
         """The part that a failure's words name, if any."""
         return tuple(term for term in self.name(text) if term in self.things)
 
+    def subject_of(self, title: str) -> Name:
+        """The item in a job's title, without the task and such phrases as “weekly”."""
+        phrases: list[list[str]] = [[]]
+        for word in words(title):
+            is_task = self._tasks.issuperset(self.name(word) or "-")
+            if is_task or word in self._terms.prepositions:
+                phrases.insert(0, [])  # the whole comes after its part
+            else:
+                phrases[0].append(word)
+        names = [self.name(" ".join(phrase)) for phrase in phrases]
+        with_things = [name for name in names if not self.things.isdisjoint(name)]
+        return tuple(term for name in with_things or names for term in name)
+
     def observation(self, text: str, item: Collection[str] = ()) -> str:
         """The words that say how something fails, without those that say what does."""
         named = {word for term, word in self._read(text) if term in self.things or term in item}
         return " ".join(word for word in words(text) if word not in named)
 
+    def is_general(self, observation: str) -> bool:
+        """Whether it says only that something failed."""
+        return self._general.issuperset(self.name(observation))
+
     def families(self, observations: Iterable[str]) -> dict[str, str]:
         """The family of each observation, as a term."""
         found = dict.fromkeys(observations, self.unstated)
-        coded = self._coding([text for text in found if text and text.isascii()])
+        coded = self._coding([t for t in found if t.isascii() and not self.is_general(t)])
         return found | {
             t: self._families[code] for t, (code, sure) in coded.items() if sure >= _SURE
         }
@@ -82,5 +104,7 @@ class Words:
             if found and (whole := stem(found[-1][1] + word)) in self._compounds:
                 found[-1] = whole, word  # a hand rail is a handrail
             elif not term[0].isdecimal():
-                found.append((stem(term), word))
+                found.append(
+                    (term if term.endswith("ed") else stem(term), word)
+                )  # blocked is no block
         return found

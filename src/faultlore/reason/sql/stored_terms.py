@@ -38,7 +38,14 @@ class StoredTerms:
         columns = {"id": np.array(list(self._named), np.int64), "term": strings(self._known)}
         self._first = self.database.table(columns, keep=True)
         everywhere = f"{_each_term(self._graph, 'spo')} UNION ALL SELECT term FROM {self._first}"
-        self._table, self._length = self.database.store(self._entries(everywhere), keep=True)
+        passes = self.database.passes(graph.text_bytes)
+        shares = [f"abs(hash(term) % {passes}) = {at}" for at in range(passes)]
+        first_share, *others = (
+            self._entries(f"SELECT term FROM ({everywhere}) AS e WHERE {share}")
+            for share in (shares if passes > 1 else ["TRUE"])
+        )
+        self._table, self._length = self.database.store(first_share, keep=True)
+        self._length += sum(self.database.insert(self._table, share) for share in others)
 
     def __len__(self) -> int:
         return self._length
@@ -103,8 +110,9 @@ class StoredTerms:
             self._known[term], self._named[number] = number, term
 
     def _enter(self, query: str) -> None:
-        new = f"SELECT id, term FROM ({self._entries(query)}) AS e "
-        new += f"ANTI JOIN {self._table} AS d USING (id, term)"
+        entries, _ = self.database.store(self._entries(query))
+        known = f"(SELECT id, term FROM {self._table} AS d SEMI JOIN {entries} AS e USING (id))"
+        new = f"SELECT id, term FROM {entries} AS e ANTI JOIN {known} AS k USING (id, term)"
         self._length += self.database.insert(self._table, new)
 
     def _entries(self, query: str) -> str:
@@ -120,10 +128,14 @@ class StoredTerms:
             joins.append(f"LEFT JOIN {self._first} AS f_{name} ON g.{name} = f_{name}.term")
         return f"SELECT {listed(selected)} FROM {table} AS g {' '.join(joins)}"
 
-    def _spelt(self, query: str, columns: Iterable[str]) -> str:
+    def _spelt(self, query: str, columns: Sequence[str]) -> str:
         terms = "".join(f", d_{name}.term AS {_term(name)}" for name in columns)
-        joins = " ".join(f"JOIN {self._table} AS d_{n} ON q.{n} = d_{n}.id" for n in columns)
-        return f"(SELECT q.*{terms} FROM ({query}) AS q {joins})"
+        source = f"({query}) AS q"
+        for name in columns:
+            # The right side is held in memory: numbers, if they are fewer than the terms.
+            sides = [source, f"{self._table} AS d_{name}"][:: -1 if len(columns) == 1 else 1]
+            source = f"{' JOIN '.join(sides)} ON q.{name} = d_{name}.id"
+        return f"(SELECT q.*{terms} FROM {source})"
 
 
 def _term(column: str) -> str:
