@@ -36,7 +36,7 @@ def session(compute: Compute) -> Any:
     # We hand Spark only Arrow.
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     active = SparkSession.getActiveSession()
-    if active and (running := active.sparkContext.master) != compute.master:
+    if active and (running := str(active.sparkContext.master)) != compute.master:
         if active.sparkContext.appName == _NAME:
             active.stop()
             active = None

@@ -31,7 +31,7 @@ class StoredGraph:
         return sum(f.row_group(at).total_byte_size for f in files for at in range(f.num_row_groups))
 
     def where(self, column: str, terms: Sequence[str]) -> Triples:
-        """The triples that hold one of the terms in the column; of subjects, enough to word them."""
+        """The triples with one of the terms in the column; of subjects, enough to word them."""
         with self.database.scratch():
             wanted = self.database.table({column: strings(terms)})
             found = (

@@ -89,7 +89,9 @@ def count_failures(groups: Iterable[Group], rates: Rates, words: Words) -> None:
         found = [one for one in group.located if one.modes[0] in own]
         modes = [mode for one in found for mode in one.modes]
         rates.possible.update(dict.fromkeys([*modes, *group.worded], len(group.reports)))
-        for report in group.reports if any(one.is_exact for one in found) else ():
+        for report in (
+            group.reports if any(one.is_exact and not one.is_part for one in found) else ()
+        ):
             said = {*group.key.name, *words.name(report.words)}
             if mode := _only(modes, group.key.family, said, words):
                 (rates.orders if report.code else rates.notes).sure[mode].append(report.record)
@@ -209,7 +211,7 @@ def _summary(count: int, cost: float, ways: list[str]) -> str:
 
 
 def _proposed(group: Group, item: list[str], ways: list[str], rates: Rates) -> str:
-    exact = [one.modes[0].path for one in group.located if one.is_exact]
+    exact = [one.modes[0].path for one in group.located if one.is_exact and not one.is_part]
     cells = {
         "Item": " > ".join(exact[0] if exact else item),
         "Failure mode": "; ".join(ways) or "not stated in the records",

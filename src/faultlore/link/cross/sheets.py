@@ -46,6 +46,8 @@ class Located(NamedTuple):
 
     modes: tuple[Mode, ...]
     is_exact: bool
+    is_part: bool = False
+    """Whether it is only an unlisted part of that item."""
 
 
 @dataclass(eq=False)
@@ -123,7 +125,11 @@ class Sheet:
                 modes, is_sure = [mode for place in inside for mode in place.modes], False
             if places or modes:
                 is_exact = is_sure and len({m.path for m in modes}) == 1 and set(modes) <= set(own)
-                return Located(tuple(dict.fromkeys(modes)), is_exact) if modes else None
+                return (
+                    Located(tuple(dict.fromkeys(modes)), is_exact, size < len(name))
+                    if modes
+                    else None
+                )
         return None
 
     def naming(self, text: str) -> Iterator[tuple[str, str, Mode]]:
@@ -148,15 +154,18 @@ class Sheet:
                     yield mode, effect
 
     def _named(self, name: Name, wholes: set[str]) -> tuple[list[_Place], bool]:
-        """The places that fit best, and whether no other item was named along with them."""
+        """The places that fit best, and whether they are sure enough to count failures by."""
         said, found = set(name), defaultdict(list)
         for place in self._places.get(name[-1], ()):
             extra, lacking = said - place.terms - self._machine, set(place.name) - said
             things = extra & (wholes | self._words.things)
             items = things & self._places.keys()
+            # In a long path, a name that is only like a part's is more often another part's.
+            is_deep = len(place.path) > 2
             if extra and not (
                 self._uses[place.name] == 1
                 and self._known.issuperset(things)
+                and not (is_deep and lacking)
                 # A suction valve is no discharge valve, and a slew motor no starter motor.
                 and not (extra - things and lacking - self._words.things)
                 and not (things and lacking & self._words.things)
@@ -166,9 +175,10 @@ class Sheet:
                 )
             ):
                 continue
-            found[bool(items), len(extra), bool(lacking)].append(place)
-        best = min(found, default=(True, 0, False))
-        return found[best], not best[0]
+            is_unsure = items or (extra and lacking) or (is_deep and (extra or lacking))
+            found[len(extra), bool(lacking), bool(is_unsure)].append(place)
+        best = min(found, default=(0, False, True))
+        return found[best], not best[2]
 
     def _is_near(self, place: _Place, whole: str) -> bool:
         """The engine's turbo may be listed beside the engine; the capper's gearbox is its own."""
