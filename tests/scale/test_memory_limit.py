@@ -48,12 +48,17 @@ def test_terms_that_share_a_hash_are_numbered_again(closure, entailments, monkey
 
 def test_a_workspace_finds_the_same(site):
     site.json("add", "fmea", SHIPPED / "examples/plant/data/compressor-fmea.csv")
+    site.turtle(
+        "own.ttl", ':a a core:Item, :Pump ; rdfs:label "P" ; :feeds :b ; core:directPartOf :b .'
+    )
+    site.json("add", "rdf", "own.ttl")
     Path("faultlore.toml").write_text('memory_limit = "1GB"')
-    limited = site.findings()
+    limited = site.findings(), site.json("reason")
     [_] = Path(".faultlore/stages/reason").glob("*/triples-*")
     Path("faultlore.toml").write_text("")
     shutil.rmtree(".faultlore/stages")
-    assert site.findings() == limited != []
+    assert (site.findings(), site.json("reason")) == limited
+    assert limited[0]
 
 
 def test_a_closure_that_does_not_fit_spills(tmp_path):

@@ -204,9 +204,22 @@ class Snapshot:
         artifact.save(concat([*graphs, logged]), **notes)
 
     def _link(self, artifact: Artifact) -> None:
-        by_kind = {kind: self.graphs_of(kind) for kind in self._kinds if kind not in LOG_KINDS}
+        by_kind = {
+            kind: self._for_linking(kind, artifact) for kind in self._kinds if kind not in LOG_KINDS
+        }
         logged = self._stage("logs").notes()
         artifact.save(self._linking.link(by_kind, logged, self.reader.cache))
+
+    def _for_linking(self, kind: str, artifact: Artifact) -> list[Triples]:
+        """Where graphs are not to be held, most of an RDF source goes straight into the result."""
+        if kind != "rdf" or self.reader.compute.holds_graphs:
+            return self.graphs_of(kind)
+        from faultlore.workspace.staging import stage_sources
+
+        files = [f for s in self.sources if s.kind == kind for f in self.reader.graph(s).files()]
+        needed = stage_sources(files, rest := artifact.folder / "rest")
+        artifact.take([rest])
+        return [needed]
 
     def _reason(self, artifact: Artifact) -> None:
         from faultlore.reason import reason
