@@ -21,16 +21,19 @@ Sift = Callable[[Triples], Triples]
 _Reader = Callable[[bytes], Triples | None]
 
 
-def take_block(stream: IO[bytes], size: int | None = None) -> bytes:
-    """At least `size` bytes, up to a line that ends in a stop and so probably ends a statement."""
+def take_block(stream: IO[bytes], size: int | None = None, *, careful: bool = False) -> bytes:
+    """At least `size` bytes, up to a line that ends in a stop and so probably ends a statement.
+
+    After a wrong cut the rest is read whole. Being `careful` of triple quotes costs time.
+    """
     lines = [stream.read(size or BLOCK_BYTES)]
-    if lines[0].endswith(b'"'):  # perhaps within triple quotes
+    if careful and lines[0].endswith(b'"'):
         lines[0] += stream.readline()
-    # Between triple quotes a stop ends nothing; a stray one must not make the block endless.
-    quotes = lines[0].count(b'"""')
+    quotes = lines[0].count(b'"""') if careful else 0
     for line in stream:
         lines.append(line)
-        quotes += line.count(b'"""')
+        quotes += careful and line.count(b'"""')
+        # A stray one must not make the block endless.
         is_outside = quotes % 2 == 0 or len(lines) > _MOST_LINES_OF_A_TEXT
         if is_outside and line.rstrip().endswith(b".") and not line.startswith(b"#"):
             break
@@ -41,7 +44,7 @@ def read_blocks(stream: IO[bytes], reader: _Reader, sift: Sift | None) -> Triple
     """Read until `reader` gives None for a block, and leave the stream at that block."""
     position = stream.tell()
     parts = []
-    for size, triples in _read_ahead(stream, reader):
+    for size, triples in _read_ahead(stream, reader, bool(sift)):
         if triples is None:
             break
         parts.append(sift(triples) if sift else triples)
@@ -50,7 +53,9 @@ def read_blocks(stream: IO[bytes], reader: _Reader, sift: Sift | None) -> Triple
     return concat(parts)
 
 
-def _read_ahead(stream: IO[bytes], reader: _Reader) -> Iterator[tuple[int, Triples | None]]:
+def _read_ahead(
+    stream: IO[bytes], reader: _Reader, careful: bool
+) -> Iterator[tuple[int, Triples | None]]:
     def read(block: bytes) -> Triples | None:
         try:
             if not block.isascii():
@@ -63,7 +68,7 @@ def _read_ahead(stream: IO[bytes], reader: _Reader) -> Iterator[tuple[int, Tripl
     pending: deque[tuple[int, Future[Triples | None]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         while True:
-            while len(pending) <= threads and (block := take_block(stream)):
+            while len(pending) <= threads and (block := take_block(stream, careful=careful)):
                 pending.append((len(block), pool.submit(read, block)))
             if not pending:
                 return

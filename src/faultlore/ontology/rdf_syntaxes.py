@@ -60,7 +60,9 @@ def read_turtle(stream: IO[bytes], path: Path, sift: Sift | None) -> Parsed:
     """Read Turtle, and so N-Triples."""
     parts, turtle = [read_leading_ntriples(stream, sift)], _Turtle(_base(path), {})
     # The first block is for the prefixes; a later one is where reading in parallel stopped.
-    while block := take_block(stream, _HEADER_BYTES if len(parts) == 1 else None):
+    while block := take_block(
+        stream, _HEADER_BYTES if len(parts) == 1 else None, careful=bool(sift)
+    ):
         try:
             triples, turtle = turtle.parse(block)
         except SyntaxError:
