@@ -99,6 +99,10 @@ def test_uploads_and_corrections_of_orders(plant):
     assert plant.post("/api/corrections/orders", json=decision | {"code": "STD"}).status_code == 204
     assert plant.get(f"/api/findings/{finding['id']}").status_code == 404
     assert upload("Was\nfan noisy\nfan cracked\n", replace=True).json()["removed"] == 1
+    sheet = "Item,Failure mode,Cause,Effect\nFan,Blade cracked,Fatigue,No cooling\n"
+    scoped = {"name": "fans.csv", "applies_to": "F-9"}
+    assert plant.post("/api/sources/fmea", params=scoped, content=sheet).status_code == 200
+    assert any("“F-9”" in found["message"] for found in got(plant, "findings")["findings"])
 
 
 def test_a_moved_workspace_keeps_adding_to_the_same_sources(tmp_path):

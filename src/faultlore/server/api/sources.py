@@ -57,6 +57,7 @@ class Upload(BaseModel):
     failure_when: list[str] | None = None
     sheet: str | None = None
     scheme: str | None = None
+    applies_to: list[str] | None = None
     encoding: str | None = Field(None, pattern=r"^[\w -]+$")
     timezone: str | None = None
     dates: DateOrder | None = None

@@ -31,6 +31,7 @@ export async function upload() {
     failure_when: field("A row is a failure when", text("failure_when", "Priority=3")),
     sheet: field("Sheet", text("sheet")),
     scheme: field("Concept scheme", text("scheme")),
+    applies_to: field("Assets that it covers", text("applies_to", "K-*, P-110")),
     dates: field("Order of dates", choice("dates", "dmy", "mdy", "ymd")),
     decimal: field("Decimal mark", choice("decimal", "point", "comma")),
     timezone: field("Time zone", text("timezone", "Europe/Oslo")),
